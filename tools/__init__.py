@@ -1,0 +1,1 @@
+"""What the graphs call. Nothing here knows of graphs, screens or settings."""

@@ -1,0 +1,1 @@
+"""Errors, progress and cancellation: what every layer may use."""

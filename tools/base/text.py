@@ -1,0 +1,33 @@
+"""Keeping other people's text harmless, and ours readable."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_ESCAPE_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+
+
+def printable(text: str) -> str:
+    """Without the escape codes and control characters that could drive a terminal."""
+    return _CONTROLS.sub("", _ESCAPE_CODES.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", printable(text)).split())
+
+
+def folded(text: str) -> str:
+    """Lower case and without accents, for comparing."""
+    return text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def joined(items: Iterable[str], word: str = "and") -> str:
+    """As in "salt, sugar and flour"."""
+    *first, last = list(items) or [""]
+    return f"{', '.join(first)} {word} {last}" if first else last

@@ -1,0 +1,1 @@
+"""The interfaces to models, and their back ends."""
