@@ -1,0 +1,114 @@
+"""Photos and texts as unit vectors."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from PIL.Image import Image
+
+from tools.base.job import check_cancelled
+from tools.base.text import printable
+from tools.models.devices import fast_dtype
+from tools.models.interfaces import Vectors
+from tools.models.loading import Lazy, pretrained, stop_between_layers
+
+if TYPE_CHECKING:
+    import torch
+
+T = TypeVar("T")
+
+_PHOTOS_A_BATCH = 8
+_TEXTS_A_BATCH = 32
+
+
+class SiglipEncoder:
+    """Each tower is loaded when first needed: a search by photo never pays for the text tower."""
+
+    def __init__(self, name: str, device: str = "auto") -> None:
+        self.name = name
+        self._text = Lazy(name, device, _load_text_tower)
+        self._vision = Lazy(name, device, _load_vision_tower)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        return _in_batches(texts, _TEXTS_A_BATCH, self._encode_texts)
+
+    def encode_photos(self, photos: Sequence[Image]) -> Vectors:
+        return _in_batches(photos, _PHOTOS_A_BATCH, self._encode_photos)
+
+    def _encode_texts(self, texts: Sequence[str]) -> "torch.Tensor":
+        with self._text.use() as (tokenizer, tower):
+            # SigLIP was trained on unmasked padding, and reads its vector from the last position.
+            tokens = tokenizer(
+                [printable(text) for text in texts],
+                padding="max_length",
+                max_length=tower.config.max_position_embeddings,
+                truncation=True,
+                return_tensors="pt",
+            )
+            vectors: torch.Tensor = tower(tokens.input_ids.to(tower.device)).pooler_output
+            return vectors
+
+    def _encode_photos(self, photos: Sequence[Image]) -> "torch.Tensor":
+        with self._vision.use() as (processor, tower):
+            pixels = processor(
+                [photo.convert("RGB") for photo in photos],
+                input_data_format="channels_last",
+                return_tensors="pt",
+            ).pixel_values
+            vectors: torch.Tensor = tower(pixels.to(tower.device, tower.dtype)).pooler_output
+            return vectors
+
+
+class SentenceEncoder:
+    def __init__(self, name: str, device: str = "auto") -> None:
+        self.name = name
+        self._model = Lazy(name, device, _load_sentence_model)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # Texts of like length share a batch, so that little of it is padding.
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        vectors = _in_batches([printable(texts[index]) for index in order], _TEXTS_A_BATCH, self._encode)
+        return vectors[np.argsort(order)]
+
+    def _encode(self, texts: Sequence[str]) -> "torch.Tensor":
+        with self._model.use() as model:
+            vectors: torch.Tensor = model.encode(
+                texts, batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
+            )
+            return vectors
+
+
+def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "torch.Tensor"]) -> Vectors:
+    """No items give an array of shape (0, 0), and load no model."""
+    if not items:
+        return np.empty((0, 0), np.float32)
+    batches = []
+    for start in range(0, len(items), size):
+        check_cancelled()
+        batches.append(encode(items[start : start + size]).float().cpu().numpy())
+    vectors: Vectors = np.concatenate(batches)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
+def _load_text_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
+    from transformers import AutoTokenizer, SiglipTextModel
+
+    tower = pretrained(SiglipTextModel, folder, device, fast_dtype(device))
+    return AutoTokenizer.from_pretrained(folder), tower
+
+
+def _load_vision_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
+    from transformers import SiglipImageProcessorPil, SiglipVisionModel
+
+    tower = pretrained(SiglipVisionModel, folder, device, fast_dtype(device))
+    return SiglipImageProcessorPil.from_pretrained(folder), tower
+
+
+def _load_sentence_model(folder: Path, device: "torch.device") -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+    stop_between_layers(model)
+    return model

@@ -1,0 +1,88 @@
+"""Loading weights once, on first use, with failures put in a sentence."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from tools.base.errors import ModelError, SousError
+from tools.base.job import Progress, check_cancelled, report
+from tools.base.text import one_line
+from tools.models.devices import find_device
+from tools.models.hub import model_folder
+from tools.models.waiting import holding
+
+if TYPE_CHECKING:
+    import torch
+
+T = TypeVar("T")
+
+# transformers changes torch's global defaults while it builds a model, so only one is built at a time.
+_building = threading.Lock()
+
+
+class Lazy(Generic[T]):
+    """A model that is loaded by the first thread to use it, and used by one thread at a time."""
+
+    def __init__(self, name: str, device: str, load: Callable[[Path, "torch.device"], T]) -> None:
+        self._name, self._device, self._load = name, device, load
+        self._loaded: T | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def use(self) -> Iterator[T]:
+        with holding(self._lock):
+            if self._loaded is None:
+                self._loaded = self._build()
+            import torch
+
+            try:
+                with torch.inference_mode():
+                    yield self._loaded
+            except (MemoryError, RuntimeError) as error:
+                raise _failure(self._name, "run", error) from error
+
+    def _build(self) -> T:
+        folder = model_folder(self._name)
+        report(Progress(f"Loading {self._name}"))
+        with holding(_building):
+            device = find_device(self._device)
+            from transformers.utils import logging
+
+            logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+            try:
+                return self._load(folder, device)
+            except SousError:
+                raise
+            except Exception as error:  # A damaged folder can raise nearly anything.
+                raise _failure(self._name, "load", error, f"; check the files in {folder}") from error
+
+
+def pretrained(kind: Any, folder: Path, device: "torch.device", dtype: "torch.dtype") -> Any:
+    """A transformers model that stops between layers when the job is cancelled."""
+    model, found = kind.from_pretrained(
+        folder, dtype=dtype, device_map=device, local_files_only=True, output_loading_info=True
+    )
+    # transformers would fill the gaps with random numbers.
+    if found["missing_keys"]:
+        raise ValueError(f"it lacks weights that {type(model).__name__} needs")
+    stop_between_layers(model)
+    return model
+
+
+def stop_between_layers(model: "torch.nn.Module") -> None:
+    import torch
+
+    for layers in model.modules():
+        if isinstance(layers, torch.nn.ModuleList):
+            for layer in layers:
+                layer.register_forward_pre_hook(lambda *_: check_cancelled())
+
+
+def _failure(name: str, verb: str, error: Exception, advice: str = "") -> ModelError:
+    cause = re.split(r"\.\s|\n", str(error).strip())[0].rstrip(".:") or type(error).__name__
+    if isinstance(error, MemoryError) or re.search(r"out of memory|allocate memory", str(error)):
+        return ModelError(f"There is not enough memory to {verb} {name}; choose a smaller model.")
+    return ModelError(one_line(f"Could not {verb} {name} ({cause[:200]}){advice}."))
