@@ -1,0 +1,1 @@
+"""A recipe as data: its text form, amounts, foods, edits and checks. Pure Python, no models."""

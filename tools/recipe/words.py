@@ -1,0 +1,75 @@
+"""Words of recipe text, and their plurals."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from tools.base.data import load_toml
+from tools.base.text import folded
+
+_WORDS = load_toml(__file__, "words.toml")
+_IRREGULAR: dict[str, str] = _WORDS["irregular_plurals"]
+_SINGULAR_OF = {many: one for one, many in _IRREGULAR.items()}
+_WORD = re.compile(r"[^\W\d_¼-¾⅐-⅞]+(?:['’][^\W\d_]+)*|\d+|&")
+_APOSTROPHES = str.maketrans("", "", "'’")
+
+
+class Word(NamedTuple):
+    key: str
+    """Without case, accents or apostrophes."""
+    start: int
+    end: int
+
+
+def words_in(text: str) -> list[Word]:
+    return [
+        Word("and" if found[0] == "&" else folded(found[0]).translate(_APOSTROPHES), *found.span())
+        for found in _WORD.finditer(text)
+    ]
+
+
+def stems(text: str) -> list[str]:
+    return [singular(word.key) for word in words_in(text)]
+
+
+@cache
+def singular(word: str) -> str:
+    if word in _SINGULAR_OF:
+        return _SINGULAR_OF[word]
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us")):
+        return word
+    if (
+        word.endswith("ies")
+        and not word.endswith(("ookies", "ownies", "eggies", "oothies"))
+        and len(word) > 4
+    ):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "shes", "xes", "ches")) and not word.endswith(("quiches", "oches")):
+        return word[:-2]
+    return word[:-1]
+
+
+def plural(word: str) -> str:
+    key = word.lower()
+    if key in _WORDS["same_in_plural"] or singular(key) != key:
+        return word
+    if key in _IRREGULAR:
+        return word[0] + _IRREGULAR[key][1:]
+    if re.search("[^aeiou]y$", key):
+        return word[:-1] + "ies"
+    return word + ("es" if key.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def is_plural(word: str) -> bool:
+    return singular(word.lower()) != word.lower()
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of the phrases that fits, with a space or a hyphen between its words."""
+    ordered = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
+    return "(?:" + "|".join(r"[\s-]".join(map(re.escape, phrase.split())) for phrase in ordered) + ")"
+
+
+def any_form_of(nouns: Iterable[str]) -> str:
+    return any_of(form for noun in nouns for form in (noun, plural(noun)))
