@@ -1,0 +1,1 @@
+"""Telling what a message asks for."""

@@ -1,0 +1,88 @@
+"""The fitted classifiers, and their file."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphs.routing.examples import examples_digest
+from graphs.routing.features import Features
+from tools.base.data import data_path
+
+Floats = NDArray[np.floating[Any]]
+
+SHIPPED = data_path(__file__, "weights.npz")
+# Raise this with any change to the features or the fitting, so that stored weights count as stale.
+_VERSION = 1
+
+
+def weights_key(encoder_name: str) -> str:
+    return hashlib.sha256(f"{_VERSION} {encoder_name} {examples_digest()}".encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Logistic regression on named features and a vector."""
+
+    names: NDArray[np.str_]
+    named: Floats
+    dense: Floats
+    bias: Floats
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names.tolist())}
+
+    def scores(self, features: Features, vector: Floats | Sequence[float] = ()) -> Floats:
+        known = [name for name in features if name in self._rows]
+        values = np.array([features[name] for name in known])
+        scores: Floats = values @ self.named[[self._rows[name] for name in known]]
+        return scores + np.asarray(vector, float) @ self.dense + self.bias
+
+
+@dataclass(frozen=True)
+class Weights:
+    intent: Linear
+    cut: Linear
+
+    def save(self, path: Path, key: str) -> None:
+        arrays: dict[str, Any] = {
+            f"{model.name}.{part.name}": getattr(getattr(self, model.name), part.name)
+            for model in fields(self)
+            for part in fields(Linear)
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Another process may be reading, so the file appears whole or not at all.
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            np.savez_compressed(draft := Path(folder, path.name), key=key, **arrays)
+            draft.replace(path)
+
+    @classmethod
+    def load(cls, path: Path, key: str) -> Self | None:
+        """None if the file is missing, damaged or made for another key."""
+        from zipfile import BadZipFile
+
+        try:
+            with path.open("rb") as file, np.load(file) as stored:
+                if str(stored["key"]) != key:
+                    return None
+                return cls(
+                    *(
+                        Linear(*(stored[f"{model.name}.{part.name}"] for part in fields(Linear)))
+                        for model in fields(cls)
+                    )
+                )
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            return None
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max())
+    shares: Floats = odds / odds.sum()
+    return shares
