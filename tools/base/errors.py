@@ -21,6 +21,10 @@ class Declined(SousError):
     """A change that cannot work or is unsafe."""
 
 
+class Unclear(SousError):
+    """A request that needs one more fact. The message is the question to ask."""
+
+
 class ModelError(SousError):
     """A model could not be downloaded, loaded or reached."""
 

@@ -1,0 +1,182 @@
+"""Changing a step's words when one of its foods is swapped or left out."""
+
+import re
+from collections.abc import Sequence
+
+from tools.base.text import capitalized, joined
+from tools.recipe.line_words import descriptors
+from tools.recipe.numbers import DIGITS
+from tools.recipe.step_words import STEP_WORDS, VERB, sentence_at
+from tools.recipe.units import PIECES
+from tools.recipe.words import any_form_of, any_of, singular
+
+Span = tuple[int, int]
+
+_LINKING = {
+    "and",
+    "or",
+    "in",
+    "into",
+    "with",
+    "to",
+    "for",
+    "on",
+    "at",
+    "from",
+    "if",
+    "as",
+    "are",
+    "plus",
+    "over",
+    "then",
+    "until",
+    "when",
+    "but",
+    "off",
+    "up",
+    "is",
+    "by",
+}
+_DETERMINERS = {
+    "the",
+    "a",
+    "an",
+    "remaining",
+    "reserved",
+    "rest",
+    "half",
+    "some",
+    "all",
+    "more",
+    "your",
+    "another",
+    "both",
+    "third",
+    "quarter",
+    "of",
+}
+_TOKEN_BEFORE = re.compile(rf"(\([^()]*\)|{DIGITS}(?:[-–]{DIGITS})?\w*|[^\W\d][\w'’-]*\.?) $")
+_TAIL = re.compile(
+    rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}| slices| cubes| rounds)?(?: \([^()]*\))?(?:,? if (?:using|desired))?",
+    re.I,
+)
+_LIST_JOINER = re.compile(r",? (?:and|or) |, ")
+_CLAUSE_JOINER = re.compile(
+    rf"(?:[,;] (?:and )?(?:then )?| and (?:then )?| then )(?=(?:\w+ly )?{VERB}\b(?![,.] (?:and )?the\b))|; ",
+    re.I,
+)
+_FOLLOWS_FOOD = re.compile(
+    rf"(?:\w+ly )?{any_of(STEP_WORDS['about_the_last_food'])}\b(?! (?:from|off) )", re.I
+)
+_STANDS_ALONE = re.compile(rf"(?:\w+ly )?{any_of(STEP_WORDS['stand_alone'])}\b", re.I)
+
+
+def phrase_around(text: str, span: Span) -> Span:
+    """A food's name with its article, amount and description: "the remaining 2 tbsp chopped parsley"."""
+    start, end = span
+    while found := _TOKEN_BEFORE.search(text, max(0, start - 60), start):
+        word = found[1].lower()
+        is_modifier = word[0] == "(" or not word[0].isalpha() or word.rstrip(".") in _DETERMINERS
+        parts = word.rstrip(".").split("-")
+        describes = all(
+            part in descriptors() or singular(part) in descriptors() for part in parts
+        ) or word.endswith("-free")
+        is_verb = re.fullmatch(VERB, word) and not re.search(
+            r"(?:\bthe|\ban?|\d|[¼-¾⅐-⅞]|\bof) $", text[: found.start()], re.I
+        )
+        ends_sentence = word.endswith(".") and text[start].isupper()
+        if word in _LINKING or is_verb or ends_sentence or not (is_modifier or describes):
+            break
+        start = found.start()
+        if word in ("the", "a", "an") and not re.search(r"\b(?:of|half|all) $", text[:start], re.I):
+            break
+    tail = _TAIL.match(text, end)
+    return start, tail.end() if tail else end
+
+
+def without(text: str, span: Span, others: Sequence[Span]) -> str:
+    """The step less the food at `span`. `others` are its other foods, whose instructions must stay."""
+    begin, finish = sentence_at(text, span[0])
+    sentence = text[begin:finish]
+    inside = [(start - begin, end - begin) for start, end in others if begin <= start < finish]
+    own = (span[0] - begin, span[1] - begin)
+    phrases = sorted(phrase_around(sentence, each) for each in (own, *inside))
+    phrase = phrase_around(sentence, own)
+    shorter = _less_list_item(sentence, phrase, phrases) or _less_clause(sentence, phrase, inside)
+    return " ".join(f"{text[:begin]}{shorter} {text[finish:]}".split())
+
+
+def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | None:
+    first = last = phrases.index(phrase)
+    while first and _LIST_JOINER.fullmatch(sentence, phrases[first - 1][1], phrases[first][0]):
+        first -= 1
+    while last + 1 < len(phrases) and _LIST_JOINER.fullmatch(
+        sentence, phrases[last][1], phrases[last + 1][0]
+    ):
+        last += 1
+    if first == last:
+        return None
+    run = phrases[first : last + 1]
+    items = [sentence[start:end] for start, end in run if (start, end) != phrase]
+    has_own_article = items[0].split()[0].lower() in _DETERMINERS or not items[0][0].isalpha()
+    if phrase == run[0] and re.search(r"\bthe\b", sentence[slice(*phrase)], re.I) and not has_own_article:
+        items[0] = f"the {items[0]}"
+    closing = re.search(r"\b(?:and|or)\b", sentence[run[-2][1] : run[-1][0]])
+    listed = joined(items, closing[0]) if closing else ", ".join(items)
+    return capitalized(sentence[: run[0][0]] + listed + sentence[run[-1][1] :])
+
+
+def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
+    joiners = [
+        found
+        for found in _CLAUSE_JOINER.finditer(sentence)
+        if not any(start <= found.end() < end for start, end in (phrase, *others))
+    ]
+    starts, ends = (
+        [0, *(found.end() for found in joiners)],
+        [*(found.start() for found in joiners), len(sentence.rstrip(".!"))],
+    )
+    index = max(number for number, start in enumerate(starts) if start <= phrase[0])
+    start, end = starts[index], ends[index]
+    head, tail = sentence[start : phrase[0]], sentence[phrase[1] : end]
+
+    def has_food(begin: int, finish: int) -> bool:
+        return any(begin <= other[0] < finish for other in others)
+
+    if preposition := re.search(r" (in|with|into|to|over|on|onto|and|plus|by|of|or)(?: the)? $", head):
+        is_particle = re.fullmatch(rf"(?:\w+ly )?{VERB} (?:in|on|over) ", head, re.I)
+        if not is_particle and (preposition[1] != "with" or _STANDS_ALONE.match(head)):
+            return sentence[: start + preposition.start()] + sentence[phrase[1] :]
+    if has_food(phrase[1], end):
+        # "Mix the yogurt with the salt and cumin" keeps its second half; "scatter the feta over the eggs" does not.
+        if joiner := re.match(r",? (?:with|and|along with|together with|then|in) ", tail):
+            return sentence[: phrase[0]] + sentence[phrase[1] + joiner.end() :]
+    elif re.search(r"\b(?:until|when|once|while)\b", head):
+        cue = re.search(r",? ?\b(?:until|when|once|while|and)\b(?!.*\b(?:until|and)\b)", head)
+        return capitalized((sentence[: start + (cue.start() if cue else 0)] + sentence[end:]).lstrip(", "))
+    kept = [number for number in range(len(starts)) if number != index]
+    for number in range(index + 1, len(starts)):
+        if has_food(starts[number], ends[number]) or not _FOLLOWS_FOOD.match(sentence, starts[number]):
+            break
+        # "Stir in the wine and cook for 2 hours" was never about the wine.
+        if re.search(
+            r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°", sentence[starts[number] : ends[number]]
+        ):
+            break
+        kept.remove(number)
+    clauses = [
+        (joiners[number - 1][0] if place else "") + sentence[starts[number] : ends[number]]
+        for place, number in enumerate(kept)
+    ]
+    return capitalized("".join(clauses)) + "." if clauses else ""
+
+
+def title_without(title: str, span: Span) -> str:
+    before, after = title[: span[0]], title[span[1] :]
+    if joiner := re.match(r"(?:,| and| &|-and-|-) ?", after, re.I):
+        return before + after[joiner.end() :]
+    shorter = (
+        re.sub(r"(?:,| with| and| &| in| on)? ?$" if not after else r"$", "", before, flags=re.I)
+        + after.lstrip()
+    )
+    return shorter.strip() or title
