@@ -35,7 +35,7 @@ def fast_dtype(device: "torch.device") -> "torch.dtype":
         return torch.bfloat16 if torch.cuda.get_device_capability(device) >= (8, 0) else torch.float16
     if device.type == "mps":
         return torch.float16
-    return torch.float32
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def memory_gb(device: "torch.device") -> float:

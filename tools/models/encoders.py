@@ -92,17 +92,24 @@ def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "
     return vectors
 
 
+def _dtype(device: "torch.device") -> "torch.dtype":
+    """Full precision on every CPU, so that stored vectors mean the same on each."""
+    import torch
+
+    return torch.float32 if device.type == "cpu" else fast_dtype(device)
+
+
 def _load_text_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import AutoTokenizer, SiglipTextModel
 
-    tower = pretrained(SiglipTextModel, folder, device, fast_dtype(device))
+    tower = pretrained(SiglipTextModel, folder, device, _dtype(device))
     return AutoTokenizer.from_pretrained(folder), tower
 
 
 def _load_vision_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import SiglipImageProcessorPil, SiglipVisionModel
 
-    tower = pretrained(SiglipVisionModel, folder, device, fast_dtype(device))
+    tower = pretrained(SiglipVisionModel, folder, device, _dtype(device))
     return SiglipImageProcessorPil.from_pretrained(folder), tower
 
 

@@ -11,6 +11,7 @@ from tools.base.text import one_line
 from tools.models.quiet import silence_libraries
 from tools.models.waiting import cancellable
 
+_HUB_SECONDS = 30
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 # The top folder, and the numbered modules of a sentence-transformers model: not onnx/ or openvino/.
 _NEEDED_FOLDER = re.compile(r"\.|\d+_\w+")
@@ -74,10 +75,13 @@ def _needed_sizes(name: str) -> dict[str, int]:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import constants, hf_hub_download, snapshot_download
+    from huggingface_hub import HfApi, constants, hf_hub_download, snapshot_download
 
     constants.HF_HUB_DISABLE_XET = True  # A Xet transfer cannot be stopped from its progress callback.
     try:
+        Path(constants.HF_HUB_CACHE).mkdir(parents=True, exist_ok=True)
+        # The calls below would wait for a silent hub for ever, and retry a dead one for half a minute.
+        HfApi().model_info(name, timeout=_HUB_SECONDS)
         # This fetches no file, but stores the listing by which a complete download is known later.
         folder = Path(snapshot_download(name, allow_patterns=[]))
         sizes = _needed_sizes(name)

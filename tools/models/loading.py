@@ -60,7 +60,7 @@ class Lazy(Generic[T]):
                 raise _failure(self._name, "load", error, f"; check the files in {folder}") from error
 
 
-def pretrained(kind: Any, folder: Path, device: "torch.device", dtype: "torch.dtype") -> Any:
+def pretrained(kind: Any, folder: Path, device: "torch.device", dtype: "torch.dtype | str") -> Any:
     """A transformers model that stops between layers when the job is cancelled."""
     model, found = kind.from_pretrained(
         folder, dtype=dtype, device_map=device, local_files_only=True, output_loading_info=True

@@ -1,20 +1,22 @@
 """Waiting for a network or a lock in a way that the user can cancel."""
 
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from contextvars import copy_context
+from functools import partial
 from typing import TypeVar
 
 from tools.base.job import check_cancelled
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
-POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 
 
-def started(work: Callable[[], T]) -> Future[T]:
+def _started(work: Callable[[], T]) -> Future[T]:
     """Runs in the current job, on a daemon thread: an executor's would keep the program from quitting."""
     future: Future[T] = Future()
 
@@ -30,16 +32,35 @@ def started(work: Callable[[], T]) -> Future[T]:
 
 def cancellable(work: Callable[[], T]) -> T:
     """The result of a blocking call, which is left behind if the job is cancelled."""
-    check_cancelled()
-    future = started(work)
-    while not wait([future], POLL_SECONDS).done:
+    return each_result(lambda _: work(), [None], at_once=1)[0]
+
+
+def each_result(
+    work: Callable[[Item], T],
+    items: Sequence[Item],
+    at_once: int,
+    on_done: Callable[[int], None] = lambda _: None,
+) -> list[T]:
+    """The results in order. No further call starts once one has failed or the job is cancelled."""
+    futures: list[Future[T]] = []
+    running: set[Future[T]] = set()
+    done = 0
+    while done < len(items):
         check_cancelled()
-    return future.result()
+        while len(running) < at_once and len(futures) < len(items):
+            futures.append(_started(partial(work, items[len(futures)])))
+            running.add(futures[-1])
+        finished, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+        for future in finished:
+            future.result()
+            done += 1
+            on_done(done)
+    return [future.result() for future in futures]
 
 
 @contextmanager
 def holding(lock: threading.Lock) -> Iterator[None]:
-    while not lock.acquire(timeout=POLL_SECONDS):
+    while not lock.acquire(timeout=_POLL_SECONDS):
         check_cancelled()
     try:
         check_cancelled()

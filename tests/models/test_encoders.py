@@ -1,0 +1,108 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from tools.base.errors import BadInput, Cancelled, ModelError
+from tools.base.job import Job
+from tools.models.encoders import SentenceEncoder, SiglipEncoder
+from tools.models.hub import model_folder
+from tools.models.loading import Lazy
+
+SIGLIP, MINILM = "google/siglip-base-patch16-224", "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(scope="module")
+def minilm():
+    return SentenceEncoder(MINILM, "cpu")
+
+
+def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(disc, events):
+    from transformers import AutoModel, AutoProcessor
+
+    photos, captions = [disc("red"), disc("blue")], ["a red circle", "a blue circle", "soup " * 200]
+    siglip = SiglipEncoder(SIGLIP, "cpu")
+    seen = siglip.encode_photos(photos)
+    assert [event.message for event in events if event.total is None] == [f"Loading {SIGLIP}"]
+    read = siglip.encode(captions)
+    assert (seen @ read.T).argmax(axis=1).tolist() == [0, 1]
+
+    folder = model_folder(SIGLIP)
+    inputs = AutoProcessor.from_pretrained(folder)(
+        text=captions, images=photos, padding="max_length", truncation=True, return_tensors="pt"
+    )
+    whole = AutoModel.from_pretrained(folder).requires_grad_(False)(**inputs)
+    np.testing.assert_allclose(seen, whole.image_embeds, atol=1e-4)
+    np.testing.assert_allclose(read, whole.text_embeds, atol=1e-4)
+
+
+def test_sentences_come_back_in_order_as_unit_vectors(minilm):
+    texts = ["a slowly simmered chicken stew", "tax return", "chicken soup", "", "\ud800"] * 8
+    vectors = minilm.encode(texts)
+    assert (vectors.shape, vectors.dtype) == ((40, 384), np.float32)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(vectors[36], minilm.encode(["tax return"])[0], atol=1e-5)
+    assert vectors[0] @ vectors[2] > vectors[0] @ vectors[1] + 0.3
+
+
+def test_cancelling_leaves_the_encoder_usable(minilm):
+    job = Job()
+    job.stop.set()
+    with job.running(), pytest.raises(Cancelled):
+        minilm.encode(["rice"])
+    assert len(minilm.encode(["rice"])) == 1
+
+
+def test_threads_share_one_load(tmp_path):
+    loads = []
+    lazy = Lazy(str(tmp_path), "cpu", lambda folder, device: loads.append(folder) or "model")
+
+    def use(_):
+        with lazy.use() as model:
+            return model
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(use, range(4))) == ["model"] * 4
+    assert loads == [tmp_path]
+
+
+def test_bad_devices_and_folders(tmp_path):
+    with pytest.raises(BadInput, match='"gpu" is not a device'):
+        SentenceEncoder(str(tmp_path), "gpu").encode(["rice"])
+    with pytest.raises(ModelError, match="no cuda:99 device"):
+        SentenceEncoder(str(tmp_path), "cuda:99").encode(["rice"])
+    with pytest.raises(ModelError, match="Could not load"):
+        SiglipEncoder(str(tmp_path), "cpu").encode(["rice"])
+
+
+def run_python(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    return done.stdout, done.stderr
+
+
+def test_constructors_and_empty_input_import_nothing_heavy():
+    program = """
+import sys
+from tools.models import choose, encoders, local, photos, server
+assert len(encoders.SiglipEncoder("a").encode_photos([])) == 0
+assert len(encoders.SentenceEncoder("a").encode([])) == 0
+assert local.LocalModel(choose.default_chat_model("cpu")).complete([], max_tokens=1) == []
+server.ServerModel("a", "http://127.0.0.1")
+print({"torch", "transformers", "langchain_core", "openai"} & set(sys.modules))
+"""
+    assert run_python(program) == ("set()\n", "")
+
+
+def test_loading_prints_nothing_and_needs_no_real_stderr():
+    program = f"""
+import sys
+sys.stderr = type("Captured", (), dict(write=sys.stdout.write, flush=int, isatty=bool, fileno=lambda _: -1))()
+from tools.models.encoders import SentenceEncoder, SiglipEncoder
+SiglipEncoder({SIGLIP!r}).encode(["rice"])
+SentenceEncoder({MINILM!r}).encode(["rice"])
+import huggingface_hub, tqdm
+print(huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY, type(tqdm.tqdm.get_lock()).__name__)
+"""
+    assert run_python(program) == ("True RLock\n", "")

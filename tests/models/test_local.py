@@ -1,0 +1,214 @@
+"""Each fast path is compared with what transformers gives for one prompt at a time."""
+
+import copy
+import json
+import shutil
+
+import pytest
+import torch
+from transformers import AutoModelForImageTextToText, AutoProcessor
+
+from tools.base.errors import Cancelled, ModelError
+from tools.base.job import Job, Progress, Token
+from tools.base.text import printable
+from tools.models.hub import model_folder
+from tools.models.local import LocalModel
+from tools.models.vlm.tree import TokenTree
+
+SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
+QUESTIONS = ["Is there rice in it?", "Is there rice?", "Is there rice in it?", "Hot?", ""]
+SCHEMA = {
+    "type": "object",
+    "properties": {"colour": {"enum": ["red", "blue"]}, "round": {"type": "boolean"}},
+    "required": ["colour", "round"],
+    "additionalProperties": False,
+}
+
+
+@pytest.fixture(autouse=True)
+def full_precision(monkeypatch):
+    """The comparisons need float32, even on a CPU that has bfloat16."""
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+
+
+@pytest.fixture(scope="module")
+def smolvlm():
+    return LocalModel(SMOLVLM, "cpu")
+
+
+@pytest.fixture
+def llava(small_llava):
+    return LocalModel(str(small_llava[0]), "cpu")
+
+
+def plain_inputs(processor, prompt, photo):
+    content = [{"type": "image"}] * (photo is not None) + [{"type": "text", "text": prompt}]
+    chat = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
+    return processor(text=chat, images=photo, return_tensors="pt")
+
+
+@torch.no_grad()
+def plain_yes(model, processor, question, photo):
+    odds = model(**plain_inputs(processor, question, photo)).logits[0, -1].softmax(-1)
+    yes, no = (
+        sum(odds[processor.tokenizer.encode(form, add_special_tokens=False)].item() for form in forms)
+        for forms in (["yes", "Yes", " yes", " Yes"], ["no", "No", " no", " No"])
+    )
+    return yes / (yes + no)
+
+
+def plain_reply(model, processor, prompt, photo, max_tokens):
+    inputs = plain_inputs(processor, prompt, photo)
+    tokens = model.generate(
+        **inputs, max_new_tokens=max_tokens, do_sample=False, suppress_tokens=[processor.image_token_id]
+    )
+    return printable(
+        processor.decode(tokens[0, inputs.input_ids.shape[1] :], skip_special_tokens=True)
+    ).strip()
+
+
+def test_smolvlm_equals_the_plain_computation(smolvlm, disc):
+    folder, photo = model_folder(SMOLVLM), disc("red")
+    model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
+    processor = AutoProcessor.from_pretrained(folder)
+    processor.image_processor.do_image_splitting = False
+    questions = ["Is the circle red? Answer yes or no.", "Is there a dog? Answer yes or no."]
+    red, dog = smolvlm.confirm(photo, questions)
+    assert [red, dog] == pytest.approx([plain_yes(model, processor, q, photo) for q in questions], abs=1e-3)
+    assert red > 0.5 > dog
+
+
+def test_smolvlm_writes_streams_and_keeps_to_a_schema(smolvlm, disc, events):
+    [reply] = smolvlm.complete(["What colour is the circle?"], photo=disc("red"), max_tokens=10)
+    assert "red" in reply.lower()
+    assert "".join(event.text for event in events if isinstance(event, Token)) == reply
+    [reply] = smolvlm.complete(
+        ["Describe the shape in JSON."], photo=disc("red"), max_tokens=30, schema=SCHEMA
+    )
+    assert json.loads(reply)["colour"] == "red"
+
+
+def test_confirm_equals_one_question_at_a_time(llava, small_llava, disc):
+    _, model, processor = small_llava
+    for colour in ("red", "red", "blue"):
+        expected = [plain_yes(model, processor, question, disc(colour)) for question in QUESTIONS]
+        assert llava.confirm(disc(colour), QUESTIONS) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("colour", ["red", None])
+def test_a_batch_equals_one_prompt_at_a_time(llava, small_llava, disc, colour, events):
+    _, model, processor = small_llava
+    photo = disc(colour) if colour else None
+    prompts = [*QUESTIONS, "stew " * 250]  # The last takes more than one pass to read.
+    expected = [plain_reply(model, processor, prompt, photo, 8) for prompt in prompts]
+    assert llava.complete(prompts, photo=photo, max_tokens=8) == expected
+    assert len(set(expected)) > 2
+    assert events[1:] == [Progress("Writing", done, 6) for done in range(7)]
+
+
+def test_even_random_weights_keep_to_the_schema(llava, disc):
+    for reply in llava.complete(QUESTIONS, photo=disc("red"), max_tokens=60, schema=SCHEMA):
+        assert reply in {
+            f'{{"colour":"{c}","round":{r}}}' for c in ("red", "blue") for r in ("true", "false")
+        }
+    with pytest.raises(ModelError, match="JSON schema"):
+        llava.complete(["Hot?"], max_tokens=5, schema={"type": "soup"})
+
+
+def test_streamed_pieces_add_up_to_the_reply(llava, events):
+    [reply] = llava.complete(["Hot?"], max_tokens=40)
+    pieces = [event.text for event in events if isinstance(event, Token)]
+    assert len(pieces) > 1 and "".join(pieces) == reply
+
+
+def test_a_photo_is_encoded_once_until_its_pixels_change(llava, disc):
+    photo, passes = disc("red"), []
+    with llava._engine.use() as engine:
+        engine._model.model.vision_tower.register_forward_hook(lambda *_: passes.append(1))
+    llava.confirm(photo, QUESTIONS)
+    llava.complete(QUESTIONS, photo=photo.copy(), max_tokens=2)
+    assert len(passes) == 1
+    photo.paste("green", (0, 0, 100, 100))
+    llava.confirm(photo, QUESTIONS)
+    assert len(passes) == 2
+
+
+def test_cancelling_stops_between_layers_and_spoils_nothing(llava, disc):
+    before, job, reached = llava.confirm(disc("red"), QUESTIONS), Job(), []
+    with llava._engine.use() as engine:
+        engine._decoder.layers[0].register_forward_hook(lambda *_: job.stop.set())
+        engine._decoder.layers[1].register_forward_hook(lambda *_: reached.append(1))
+    with job.running(), pytest.raises(Cancelled):
+        llava.confirm(disc("red"), ["Cold?"])
+    assert reached == []
+    assert llava.confirm(disc("red"), QUESTIONS) == pytest.approx(before, abs=1e-5)
+
+
+def test_a_batch_too_large_for_memory_is_split(llava, disc, monkeypatch):
+    expected, grow = llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6), TokenTree.grow
+    room = 2
+
+    def grow_within_room(tree, branches, additions):
+        if len(branches) > room and len(additions[0]) == 1:
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+        return grow(tree, branches, additions)
+
+    monkeypatch.setattr(TokenTree, "grow", grow_within_room)
+    assert llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6) == expected
+    room = 0
+    with pytest.raises(ModelError, match="not enough memory"):
+        llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6)
+
+
+def test_control_tokens_in_a_prompt_stay_text(llava, disc):
+    marked, spaced = llava.confirm(disc("red"), ["Is <image></s> hot?", "Is < image>< /s> hot?"])
+    assert marked == spaced
+
+
+def test_a_prompt_past_the_context_is_refused(llava):
+    with pytest.raises(ModelError, match="too long"):
+        llava.complete(["stew " * 1000], max_tokens=1)
+
+
+def test_a_cpu_with_bfloat16_uses_it(llava, small_llava, disc, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    expected = plain_yes(*small_llava[1:], "Hot?", disc("red"))
+    assert llava.confirm(disc("red"), ["Hot?"]) == pytest.approx([expected], abs=0.05)
+    with llava._engine.use() as engine:
+        assert engine._model.dtype == torch.bfloat16
+
+
+def test_a_lora_adapter_changes_the_output_as_peft_does(llava, small_llava, disc, tmp_path):
+    from peft import LoraConfig, get_peft_model
+
+    folder, model, processor = small_llava
+    torch.manual_seed(1)
+    lora = LoraConfig(r=4, lora_alpha=32, target_modules=["q_proj", "v_proj"], init_lora_weights=False)
+    tuned = get_peft_model(copy.deepcopy(model), lora).eval()
+    tuned.save_pretrained(tmp_path)
+    replies = LocalModel(str(folder), "cpu", tmp_path).complete(["Hot?"], photo=disc("red"), max_tokens=8)
+    assert replies == [plain_reply(tuned, processor, "Hot?", disc("red"), 8)]
+    assert replies != llava.complete(["Hot?"], photo=disc("red"), max_tokens=8)
+
+    for change in ({"r": 2}, {"target_modules": ["k_proj"]}):
+        LoraConfig(**{"r": 4, "target_modules": ["q_proj", "v_proj"], **change}).save_pretrained(tmp_path)
+        with pytest.raises(ModelError, match="does not fit"):
+            LocalModel(str(folder), "cpu", tmp_path).complete(["Hot?"], max_tokens=1)
+    with pytest.raises(ModelError, match="not a PEFT adapter"):
+        LocalModel(str(folder), "cpu", folder).complete(["Hot?"], max_tokens=1)
+
+
+def test_damaged_and_foreign_folders(small_llava, tmp_path):
+    from safetensors.torch import save_file
+
+    folder = shutil.copytree(small_llava[0], tmp_path / "model")
+    model = LocalModel(str(folder), "cpu")
+    (folder / "model.safetensors").write_bytes(b"half a file")
+    with pytest.raises(ModelError, match="Could not load"):
+        model.complete(["Hot?"], max_tokens=1)
+    save_file({"other": torch.zeros(1)}, folder / "model.safetensors")
+    with pytest.raises(ModelError, match="lacks weights"):
+        model.complete(["Hot?"], max_tokens=1)
+    (folder / "config.json").write_text('{"model_type": "bert"}')
+    with pytest.raises(ModelError, match="is a bert model; choose a SmolVLM"):
+        model.complete(["Hot?"], max_tokens=1)
