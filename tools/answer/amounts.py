@@ -1,0 +1,158 @@
+"""How much of something a recipe takes, what it takes, and how much it makes."""
+
+import re
+from fractions import Fraction
+
+from tools.answer.passages import is_foreign, lines_for, recipe_words, sentences_of
+from tools.answer.question import Question, keywords
+from tools.answer.reply import Answer, together
+from tools.base.text import capitalized
+from tools.recipe.foods import Mention
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
+from tools.recipe.recipe import Recipe
+from tools.recipe.units import UNIT, UNITS, Unit, unit_named
+from tools.recipe.words import stems
+
+INGREDIENTS = "the recipe's ingredients"
+_HOW_MUCH = r"\b(?:how (?:much|many)|(?:amount|quantity|weight|number) of|total)\b"
+_UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
+_YIELD = (
+    r"\bhow (?:many|much)\b.*\b(?:serves?|servings?|feeds?|people|portions?|makes?|yields?|(?:will|do|should) (?:i|we) get)\b"
+    r"|\b(?:enough|serves?|feeds?) (?:for |to feed )?(?:\d+|two|three|four|five|six|eight|ten)\b|what is the yield|serves how many"
+)
+
+
+def listed(item: Ingredient) -> str:
+    return f"{item} ({item.section.lower()})" if item.section else str(item)
+
+
+def how_much(question: Question, recipe: Recipe) -> Answer | None:
+    if not (asked := question.has(_HOW_MUCH)) or question.has(
+        r"\b(?:equals?|instead|too much|can i|could i)\b"
+    ):
+        return None
+    foods: list[Mention] = []
+    for mention in (each for each in question.foods if each.start >= asked.end()):
+        between = question.text[(foods[-1].end if foods else asked.end()) : mention.start]
+        if not re.fullmatch(
+            r",? (?:and )?" if foods else r" (?:\w+ )?(?:of )?(?:the )?(?<! in the )", between
+        ):
+            break
+        foods.append(mention)
+    if not foods:
+        return _unlisted_name(question, recipe, asked)
+    rest = question.text[foods[-1].end :]
+    if (
+        stems(question.said(foods[0])) == stems(recipe.title)
+        or is_foreign(rest, recipe)
+        or re.search(r"\b(?:in|from) (?:an?|one) ", rest)
+    ):
+        return None
+    return together(_amount(question, recipe, mention) for mention in foods)
+
+
+def _unlisted_name(question: Question, recipe: Recipe, asked: re.Match[str]) -> Answer | None:
+    """A food that the table lacks is still on the list."""
+    words = keywords(question.clause(asked))
+    lines = [item for item in recipe.ingredients if not item.known and words and words <= keywords(item.name)]
+    return Answer("; ".join(map(listed, lines)) + ".", INGREDIENTS) if lines else None
+
+
+def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
+    name = question.said(mention)
+    lines = lines_for(recipe, mention.food, name)
+    others = question.keywords - keywords(name)
+    lines = [item for item in lines if keywords(item.section) & others] or lines
+    in_steps = [each for each in sentences_of(recipe) if keywords(name) <= each.words]
+    if not lines:
+        mentioned = "".join(f"\n{each}" for each in in_steps[:2])
+        return Answer(f"The ingredients do not list {name}.{mentioned}", "the recipe")
+    text = capitalized("; ".join(map(listed, lines))) + "."
+    unit = _UNIT_ASKED.search(question.text)
+    total = _total(lines, unit_named(unit["unit"]) if unit else None)
+    if total and question.has(r"\b(?:per|each) (?:person|serving|portion|slice)") and recipe.makes:
+        text = f"About {total * (1 / recipe.makes.count)} a serving, from: {text}"
+    elif total and (len(lines) > 1 or (unit and total != lines[0].quantity)):
+        about = "About " * any(not item.quantity or _kind(item.quantity) != _kind(total) for item in lines)
+        text = f"{about}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
+    if any(re.search(r"\bdivided\b", item.text) for item in lines):
+        text += "".join(f"\n{each}" for each in in_steps[:4])
+    return Answer(text, INGREDIENTS)
+
+
+def _kind(quantity: Quantity) -> str:
+    return quantity.unit.kind if quantity.unit else "count"
+
+
+def _total(lines: list[Ingredient], unit: Unit | None) -> Quantity | None:
+    """Exact where the lines are measured alike, else by weight. None where a line has no amount."""
+    quantities = [item.quantity for item in lines if item.quantity]
+    if len(quantities) < len(lines):
+        return None
+    kinds = {_kind(each) for each in quantities} | ({unit.kind} if unit else set())
+    if kinds == {"count"}:
+        # Two cans and three tomatoes, or eggs and yolks, make no sum.
+        alike = (
+            len(
+                {
+                    (item.food, item.grams and round(item.grams / each.size))
+                    for item, each in zip(lines, quantities, strict=True)
+                }
+            )
+            == 1
+        )
+        if not alike:
+            return None
+    elif len(kinds) == 1:
+        unit = unit or max((each.unit for each in quantities if each.unit), key=lambda each: each.size)
+    else:
+        return _by_weight(lines, unit)
+    parts = [each.to(unit) if unit else each for each in quantities]
+    low, high = sum((each.low for each in parts), Fraction()), sum((each.most for each in parts), Fraction())
+    return Quantity(low, high if high != low else None, unit)
+
+
+def _by_weight(lines: list[Ingredient], unit: Unit | None) -> Quantity | None:
+    if not all(item.grams for item in lines) or (unit is None and len({item.food for item in lines}) > 1):
+        return None
+    grams = sum(item.grams or 0 for item in lines)
+    if unit is None or unit.kind == "mass":
+        return Quantity(exact(float(f"{grams:.3g}")), unit=UNITS["g"]).to(unit or UNITS["g"])
+    per_cup = lines[0].food.grams_per_cup if lines[0].food else None
+    if unit.kind != "volume" or not per_cup:
+        return None
+    return Quantity(exact(grams / per_cup), unit=UNITS["cup"]).to(unit)
+
+
+def how_many_it_serves(question: Question, recipe: Recipe) -> Answer | None:
+    if not question.has(_YIELD) or question.topic or is_foreign(question.text, recipe):
+        return None
+    first = question.foods[0] if question.foods else None
+    is_ingredient = first and not keywords(question.said(first)) <= keywords(f"{recipe.title} {recipe.makes}")
+    if is_ingredient or question.has(
+        r"\bhow many (?:days|hours|minutes|calories)|how much (?!does|will|do)|to make"
+    ):
+        return None
+    text = (
+        f"It {str(recipe.makes).lower()}." if recipe.makes else "The recipe does not say how many it serves."
+    )
+    return Answer(text, "the recipe")
+
+
+def what_it_takes(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        r"\b(?:what|which) (?:are (?:all )?the )?ingredients\b|\bwhat (?:is|goes) in(?:to)?\b|\bwhat do i need\b(?! to (?!make))"
+        r"|\bwhat (?P<group>spices|herbs|vegetables|veg|meat|fruit)\b|\b(?:what|which) (?:kind|type|sort|cut) of\b"
+        r"|\b(?:what|which) (?=\w+ (?:do|should|does|is|am) )"
+    )
+    if not asked or question.topic or not keywords(question.clause(asked)) - {"mak"} <= recipe_words(recipe):
+        return None
+    food = next((each for each in question.foods if asked.start() <= each.start <= asked.end() + 1), None)
+    if food or not re.search(r"ingredients|\bin|need", asked[0]):
+        lines = lines_for(recipe, food.food, question.said(food)) if food else []
+    else:
+        words = keywords(question.clause(asked)) - keywords(f"{recipe.title} {' '.join(recipe.aliases)} make")
+        lines = [item for item in recipe.ingredients if words <= keywords(item.section)]
+    return Answer("\n".join(f"- {listed(item)}" for item in lines), INGREDIENTS) if lines else None

@@ -1,0 +1,181 @@
+"""The order in which a question's possible sources are tried."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from prompts import render
+from tools.answer import amounts, contents, method
+from tools.answer.notes import Note, all_notes, note_words
+from tools.answer.passages import name_words, points_elsewhere, quoted, recipe_words, sentences_of
+from tools.answer.question import MAX_LENGTH, Question, keywords, read_questions, topics_in
+from tools.answer.reply import Answer, together
+from tools.answer.search import NOTE_THRESHOLD, Search, note_for_dish
+from tools.answer.swaps import swap
+from tools.base.text import joined, one_line, printable
+from tools.models.interfaces import ChatModel, TextEncoder, Vectors
+from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
+
+_EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
+    contents.in_the_recipe,
+    contents.how_spicy,
+    amounts.how_many_it_serves,
+    amounts.how_much,
+    method.a_step,
+    method.how_long,
+    method.oven_heat,
+    method.what_next,
+    method.when_done,
+    method.what_pan,
+    amounts.what_it_takes,
+    method.when_to,
+    method.how_prepared,
+)
+_ASKS_FOR_METHOD = (
+    r"^(?:\w+,? )?(?:how (?!come)|do i|should|does the|am i|what do i|which way|is the|are the|lid|covered)"
+)
+_NOTES_FOR_MODEL = 3
+_MODEL_TOKENS = 220
+_DONT_KNOW = "I don't know: neither the recipe, my kitchen notes nor the cookbook answers that."
+_ATTACH = "A larger model may; attach one with the `server_url` and `model` settings."
+
+
+class Answerer:
+    def __init__(
+        self,
+        encoder: TextEncoder,
+        embed: Callable[[Sequence[str]], Vectors],
+        model: ChatModel | None,
+        find_recipes: Callable[[str], Sequence[Recipe]],
+    ) -> None:
+        """`embed` is `encoder.encode` behind a cache; it is called once, with `note_texts()`."""
+        self._search = Search(encoder, embed)
+        self._writer = model if model and model.abilities.writes else None
+        self._find_recipes = find_recipes
+
+    def answer(self, question: str, recipe: Recipe | None, earlier: str = "") -> Answer:
+        """`earlier` is the question before this one, for "and the sugar?"."""
+        known = note_words() | (recipe_words(recipe) if recipe else frozenset())
+        parts = read_questions(question, earlier, known, has_recipe=recipe is not None)
+        found = {part: self._look_up(part, recipe) for part in parts}
+        answers = [each for each in found.values() if each]
+        missed = [part for part, each in found.items() if each is None]
+        if (
+            missed
+            and self._writer
+            and (written := self._write(self._writer, question, earlier, missed[0], recipe))
+        ):
+            return together([*answers, written])
+        if not answers:
+            return Answer(_DONT_KNOW if self._writer else f"{_DONT_KNOW} {_ATTACH}", "")
+        return together(
+            [
+                *answers,
+                *(Answer(f"I don't know about “{part.text}”.", "") for part in missed if part.keywords),
+            ]
+        )
+
+    def _look_up(self, question: Question, recipe: Recipe | None) -> Answer | None:
+        if urgent := [note for note in all_notes() if note.urgent and question.has(note.urgent)]:
+            allergens = recipe and question.has("allerg") and contents.in_the_recipe(question, recipe)
+            return together([*([allergens] if allergens else []), _from_note(urgent[0], recipe)])
+        if answer := swap(question, recipe):
+            return answer
+        if other := self._other_dish(question, recipe):
+            if answer := _exact(question, other):
+                return _from_cookbook(answer, other)
+        elif answer := contents.in_a_food(question, recipe):
+            return answer
+        elif recipe and not points_elsewhere(question, recipe) and (answer := _exact(question, recipe)):
+            return answer
+        if answer := self._matching(question, other or recipe):
+            return _from_cookbook(answer, other) if other and "the recipe" in answer.source else answer
+        if other:
+            return (answer := _described(question, other)) and _from_cookbook(answer, other)
+        return _described(question, recipe) if recipe else None
+
+    def _matching(self, question: Question, recipe: Recipe | None) -> Answer | None:
+        note = note_for_dish(question, recipe)
+        if recipe and note:
+            own = [
+                each
+                for each in sentences_of(recipe)
+                if not each.step and question.topic in topics_in(each.text)
+            ]
+            return together([*([quoted(own)] if own else []), _from_note(note, None)])
+        matches = [] if note else self._search.notes(question, recipe)
+        note = matches[0].note if matches and matches[0].score >= NOTE_THRESHOLD else note
+        is_method = recipe and not question.topic and question.has(_ASKS_FOR_METHOD)
+        sentence = self._search.sentence(question, recipe) if recipe and is_method else None
+        answers = [*([quoted([sentence])] if sentence else []), *([_from_note(note, recipe)] if note else [])]
+        return together(answers) if answers else None
+
+    def _other_dish(self, question: Question, recipe: Recipe | None) -> Recipe | None:
+        """A dish in the cookbook that the question calls by name, and that is no part of the open recipe."""
+        own = recipe_words(recipe) if recipe else frozenset()
+        if question.keywords <= own or (recipe and question.has(r"\b(?:this|these|here|in it|in them)\b")):
+            return None
+        asked = f" {' '.join(stems(question.text))} "
+        named = [
+            (len(name), each)
+            for each in self._find_recipes(question.text)
+            for name in (each.title, *each.aliases)
+            if f" {' '.join(stems(name))} " in asked and not keywords(name) <= own
+        ]
+        return max(named, key=lambda pair: pair[0])[1] if named else None
+
+    def _write(
+        self, model: ChatModel, asked: str, earlier: str, question: Question, recipe: Recipe | None
+    ) -> Answer | None:
+        notes = dict.fromkeys(match.note for match in self._search.notes(question, recipe))
+        other = self._other_dish(question, recipe)
+        prompt = render(
+            "answer",
+            recipe=recipe or "(none)",
+            other=other or "(none)",
+            notes="\n".join(f"- {note.title}: {note.text}" for note in list(notes)[:_NOTES_FOR_MODEL])
+            or "(none)",
+            earlier=one_line(earlier[:MAX_LENGTH]) or "(none)",
+            question=one_line(asked[:MAX_LENGTH]),
+        )
+        text = printable(model.complete([prompt], max_tokens=_MODEL_TOKENS)[0]).strip()
+        if not text or "UNKNOWN" in text or contents.vouches(text):
+            return None
+        return Answer(text, f"the model {model.name}, unchecked")
+
+
+def _exact(question: Question, recipe: Recipe) -> Answer | None:
+    return next(filter(None, (rule(question, recipe) for rule in _EXACT)), None)
+
+
+def _from_cookbook(answer: Answer, recipe: Recipe) -> Answer:
+    source = answer.source.replace("the recipe", f"the cookbook's “{recipe.title}”").replace("”'s", "”,")
+    return Answer(f"{recipe.title}: {answer.text}", source)
+
+
+def _described(question: Question, recipe: Recipe) -> Answer | None:
+    """ "What is shakshuka?" and "where is it from?"."""
+    if not question.keywords - keywords("originally originate origin country cuisine exactly") <= name_words(
+        recipe
+    ):
+        return None
+    if recipe.description and question.has(r"^what (?:is|are)\b(?! (?:in|the)\b)|look like"):
+        return Answer(recipe.description, "the recipe")
+    if recipe.tags and question.has(r"\bwhere\b.*\bfrom\b|origin|cuisine|country"):
+        return Answer(
+            f"I don't know its history, but the recipe is tagged {joined(recipe.tags)}.", "the recipe"
+        )
+    return None
+
+
+def _from_note(note: Note, recipe: Recipe | None) -> Answer:
+    answer = Answer(note.text, note.source)
+    watched = [
+        item.name
+        for item in (recipe.ingredients if recipe else ())
+        if set(note.watch) & item.contains
+        or any(food.is_a(*note.watch) or food.group in note.watch for food in item.foods)
+    ]
+    if not watched:
+        return answer
+    return replace(answer, text=f"{note.text}\nIn this recipe, look at the {joined(dict.fromkeys(watched))}.")

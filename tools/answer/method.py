@@ -1,0 +1,319 @@
+"""What the steps say about heat, time, order, doneness and equipment."""
+
+import re
+from collections.abc import Callable, Set
+
+from tools.answer.amounts import INGREDIENTS, listed
+from tools.answer.passages import (
+    Sentence,
+    is_foreign,
+    lines_for,
+    name_words,
+    quoted,
+    recipe_words,
+    sentences_of,
+)
+from tools.answer.question import WORDING, Question, keywords
+from tools.answer.reply import Answer
+from tools.base.text import capitalized, joined
+from tools.recipe.numbers import NUMBER, parse_number
+from tools.recipe.recipe import Recipe
+from tools.recipe.step_words import HEATS, STEP_WORDS
+from tools.recipe.timing import Temperature, durations_in, temperatures_in, written_minutes
+from tools.recipe.words import any_form_of
+
+_MOST_QUOTED = 4
+_INSIDE = "internal inside done reach middle centre center"
+_OVERALL = "take total whole start finish altogether overall make making time end entire everything ready"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_GAS_MARKS = {140: 1, 150: 2, 165: 3, 180: 4, 190: 5, 200: 6, 220: 7, 230: 8, 245: 9}
+_VESSEL = any_form_of(
+    [
+        "pan",
+        "tin",
+        "dish",
+        "pot",
+        "skillet",
+        "saucepan",
+        "wok",
+        "tray",
+        "baking sheet",
+        "ramekin",
+        "griddle",
+        "casserole",
+        "dutch oven",
+        "stockpot",
+        "mold",
+        "mould",
+        "steamer",
+    ]
+)
+_TOOL = any_form_of(
+    [
+        "blender",
+        "food processor",
+        "mixer",
+        "thermometer",
+        "sieve",
+        "rolling pin",
+        "piping bag",
+        "mortar",
+        "grill",
+        "skewer",
+        "torch",
+        "machine",
+        "waffle iron",
+    ]
+)
+_PREPARING = r"\b(?:chop|slic|dic|cut|grat|peel|minc|crush|drain|rins|soften|melt|shred|prep)\w*"
+_CUE = re.compile(r"\b(?:until|when|once|should)\b", re.I)
+_OVEN = re.compile(r"\b(?:oven|bake|roast)\b", re.I)
+
+
+def _about(recipe: Recipe, words: Set[str], fits: Callable[[Sentence], object]) -> list[Sentence]:
+    """The sentences that fit and have most of the words, in a step that has them all but the dish's own name."""
+    sentences, scored = sentences_of(recipe), []
+    words = words - (keywords(WORDING["made"]) - recipe_words(recipe))
+    for index, sentence in enumerate(sentences):
+        so_far = {
+            word for each in sentences[: index + 1] if each.step == sentence.step for word in each.words
+        }
+        own = sentence.words | (keywords("cook") if HEATS.search(sentence.text) else set())
+        if sentence.step and fits(sentence) and words - name_words(recipe) <= so_far | own:
+            weight = sum(1 if word in name_words(recipe) else 3 for word in words & own)
+            scored.append((weight + len(words & so_far) / 2, sentence))
+    best = max((score for score, _ in scored), default=0)
+    return [sentence for score, sentence in scored if score == best]
+
+
+def _asked_words(question: Question, asked: re.Match[str], own: str) -> frozenset[str]:
+    return keywords(question.clause(asked)) - keywords(own)
+
+
+def a_step(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        rf"\bstep (?!a\b)(?P<number>{NUMBER})|\b(?P<place>{'|'.join(_ORDINALS)}|last|final) step\b"
+    )
+    count = len(recipe.steps)
+    if not asked:
+        if question.has(r"\bhow many steps\b"):
+            return Answer(f"It has {count} step{'s' * (count != 1)}.", "the recipe")
+        if count and question.has(
+            r"\b(?:what do i do first|where do i (?:start|begin)|how do i (?:start|begin))\W*$"
+        ):
+            return Answer(f"Step 1: {recipe.steps[0]}", "the recipe, step 1")
+        return None
+    if question.has(r"\bwhy\b|\bmean\b|\bskip\b"):
+        return None
+    place = asked["place"]
+    number = (
+        int(parse_number(asked["number"]))
+        if not place
+        else _ORDINALS.index(place) + 1
+        if place in _ORDINALS
+        else count
+    )
+    number += question.text[: asked.start()].endswith("after ") - question.text[: asked.start()].endswith(
+        "before "
+    )
+    if not 1 <= number <= count:
+        return Answer(f"There is no step {number}: the recipe has {count}.", "the recipe")
+    return Answer(f"Step {number}: {recipe.steps[number - 1]}", f"the recipe, step {number}")
+
+
+def _both_scales(heat: Temperature, text: str) -> str:
+    """With the recipe's own figure for the other scale where it gives one."""
+    stated = (
+        each
+        for each in temperatures_in(text)
+        if each.scale != heat.scale and abs(each.celsius - heat.celsius) < 12
+    )
+    other = next((each.high for each in stated), None)
+    if other is None:
+        other = 25 * round((heat.high * 1.8 + 32) / 25) if heat.scale == "C" else 5 * round(heat.celsius / 5)
+    written = "–".join(dict.fromkeys((str(heat.low), str(heat.high))))
+    return f"{written}°{heat.scale} ({other}°{'F' if heat.scale == 'C' else 'C'})"
+
+
+def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        r"\btemperature\b|\bhow (?:hot|high)\b|\b(?:degrees|fahrenheit|celsius|gas mark)\b|\b(?:pre)?heat(?: the oven)? to\b|\bwhat (?:do|should) i (?:set|put) the oven|\boven (?:at|setting)\b|\bwhat heat\b|\b(?:high|medium|low) (?:heat|or)\b"
+    )
+    if (
+        not asked
+        or question.topic
+        or question.has(r"room temp|\bwhy\b|air.?fr|\d{3}")
+        or is_foreign(question.text, recipe)
+    ):
+        return None
+    own = "temperature degrees fahrenheit celsius gas mark fan convection set preheat heat cook hot high medium low stove hob burner"
+    words = _asked_words(question, asked, own)
+    if words - recipe_words(recipe) - keywords(f"{_INSIDE} oven electric {WORDING['made']}"):
+        return None
+    if question.has(r"internal|inside|\b(?:done|reach|cooked|middle|centre|center)\b"):
+        inner = _about(recipe, words - keywords(_INSIDE), _has_inner_heat)
+        return quoted(inner[:_MOST_QUOTED]) if inner else None
+    is_oven = question.has(r"oven|\bbak|roast|preheat|gas mark|\bfan\b")
+    steps = sentences_of(recipe)
+    ovens = [
+        each
+        for each in steps
+        if _OVEN.search(each.text) and any(heat.celsius > 90 for heat in temperatures_in(each.text))
+    ]
+    if ovens and (is_oven or (words <= name_words(recipe) and not question.has("heat|stove|hob"))):
+        text = ovens[0].text
+        heat = next(heat for heat in temperatures_in(text) if heat.celsius > 90)
+        lead = _both_scales(heat, text)
+        if question.has(r"\bfan\b|convection") and not re.search(r"\bfan\b|convection", text):
+            lead += f"; in a fan oven about {5 * round(heat.celsius / 5) - 20}°C"
+        if question.has(r"\bgas\b") and 130 < heat.celsius < 255 and "gas" not in text:
+            lead += f"; gas mark {_GAS_MARKS[min(_GAS_MARKS, key=lambda mark: abs(mark - heat.celsius))]}"
+        return quoted(ovens[:_MOST_QUOTED], f"{lead}{' to begin with' * (len(ovens) > 1)}.")
+    if is_oven:
+        used = any(_OVEN.search(each.text) for each in steps)
+        return Answer(
+            f"The recipe {'gives no oven temperature' if used else 'does not use the oven'}.", "the recipe"
+        )
+    heats = _about(
+        recipe,
+        words,
+        lambda each: temperatures_in(each.text) or re.search(r"(?:high|medium|low) heat", each.text),
+    )
+    return quoted(heats[:_MOST_QUOTED]) if heats else None
+
+
+def _has_inner_heat(sentence: Sentence) -> bool:
+    return any(45 < heat.celsius < 100 for heat in temperatures_in(sentence.text))
+
+
+def how_long(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        r"\bhow (?:long|many (?:minutes|mins|hours)|much time)\b|(?<=total )time\b|(?<=ing )time\b|(?<=cook |bake |prep )time\b"
+    )
+    if (
+        not asked
+        or question.topic
+        or question.has(r"\bcan (?:i|it|they|this)\b")
+        or is_foreign(question.text, recipe)
+    ):
+        return None
+    words = _asked_words(question, asked, "leave side per stay")
+    part = words - keywords(_OVERALL)
+    # "How long for the eggs" is about a part, even where the dish is named after it.
+    is_whole = not part or part >= keywords(recipe.title) or question.has(r"\b(?:make|total|all|take)\b")
+    if part == keywords("prep") or (is_whole and part <= name_words(recipe) and not _names_an_action(part)):
+        return _total_time(recipe)
+    loose = (
+        part - keywords(word) | keywords(other)
+        for word, others in WORDING["loosely"].items()
+        if keywords(word) <= part - recipe_words(recipe)
+        for other in others.split()
+    )
+    timed = next(filter(None, (_timed(recipe, each) for each in (part, *loose))), None)
+    return quoted(timed[:_MOST_QUOTED]) if timed else None
+
+
+def _names_an_action(words: Set[str]) -> Set[str]:
+    return words & keywords(" ".join((*STEP_WORDS["heating"], *STEP_WORDS["other_verbs"])))
+
+
+def _timed(recipe: Recipe, words: Set[str]) -> list[Sentence]:
+    timed = _about(recipe, words, lambda each: durations_in(each.text) or "overnight" in each.text)
+    actions = _names_an_action(words) - keywords("cook")
+    return [each for each in timed if actions <= each.words] or timed
+
+
+def _total_time(recipe: Recipe) -> Answer:
+    times = recipe.times
+    if times.total:
+        parts = {"preparing": times.prep, "cooking": times.cook, "waiting": times.wait}
+        split = joined(f"{written_minutes(minutes)} {name}" for name, minutes in parts.items() if minutes)
+        return Answer(f"{written_minutes(times.total)} in all{f': {split}' * bool(split)}.", "the recipe")
+    durations = [each for step in recipe.steps for each in durations_in(step.text)]
+    if not durations:
+        return Answer("The recipe gives no times.", "the recipe")
+    ends = (
+        written_minutes(sum(each.least for each in durations)),
+        written_minutes(sum(each.most for each in durations)),
+    )
+    overnight = ", a wait overnight" * any("overnight" in step.text for step in recipe.steps)
+    return Answer(
+        f"The recipe gives no total. The times in its steps add up to {' to '.join(dict.fromkeys(ends))}; "
+        f"allow for preparation{overnight} and any batches too.",
+        "the recipe's steps",
+    )
+
+
+def when_done(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        r"\b(?:know|tell|check|test|see|when)\b(?=.*\b(?:done|ready|cooked|baked|finished|set|enough)\b)|\blook (?:like|for)\b|\bis it (?:done|ready|cooked)\b"
+    )
+    if not asked or question.topic or is_foreign(question.text, recipe):
+        return None
+    words = _asked_words(question, asked, "done cooked baked finished set enough check test see")
+    cued = _about(recipe, words, lambda each: _CUE.search(each.text))
+    if words <= name_words(recipe) and not any(
+        lines_for(recipe, each.food, question.said(each)) for each in question.foods
+    ):
+        # The dish is done when its longest cooking is.
+        cued = [each for each in sentences_of(recipe) if _CUE.search(each.text) and HEATS.search(each.text)]
+        baked = [each for each in cued if _OVEN.search(each.text)]
+        longest = max(cued, key=lambda each: sum(time.most for time in durations_in(each.text)), default=None)
+        cued = baked or [each for each in cued if each in (longest, cued[-1]) or _has_inner_heat(each)]
+    return quoted(cued[-3:]) if cued else None
+
+
+def when_to(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        r"(?:^|[,.?] |\b(?:and|so|me|but|wait|ok|know) )(?:when|where|at what (?:point|stage)|(?:in )?(?:which|what) step)\b|\bwhat (?:do i do with|happens to)\b|\bwhat (?:is|are) the(?= [\w ]+ for\W*$)"
+    )
+    if not asked or question.topic or is_foreign(question.text, recipe):
+        return None
+    words = _asked_words(question, asked, "add added used time start")
+    if not words:
+        return None
+    found = _about(
+        recipe, words, lambda each: words & each.words and words - name_words(recipe) <= each.words
+    )
+    return quoted(found[:_MOST_QUOTED]) if found else None
+
+
+def what_next(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(r"\bwhat (?:do i do|comes|happens|is next|next) (?:after|once)\b")
+    words = _asked_words(question, asked, "add added done") if asked else frozenset()
+    if not words or not (found := _about(recipe, words, lambda each: words & each.words)):
+        return None
+    sentences = sentences_of(recipe)
+    return quoted(sentences[sentences.index(found[0]) :][:2])
+
+
+def what_pan(question: Question, recipe: Recipe) -> Answer | None:
+    asked = question.has(
+        rf"\b(?:what|which|how (?:big|large|deep))\b(?: (?:size[d]?|kind|sort|type|of|an?|the|should|is|cake|baking|frying|loaf))* (?:{_VESSEL}|(?P<tools>equipment|tools|kit))\b|\b{_VESSEL} size\b(?<!different pan size)|\bspecial (?P<special>equipment|tools)"
+    )
+    if not asked or question.topic or is_foreign(question.clause(asked), recipe):
+        return None
+    wanted = f"{_VESSEL}|{_TOOL}" if asked["tools"] or asked["special"] else _VESSEL
+    words = _asked_words(question, asked, "size cook bake make")
+    # "The pan" was named earlier; "a 23 cm pan" is where it is chosen.
+    chosen = rf"\b(?:an?|two|three|\d+)\b(?:(?! the )[^.;]){{0,40}}?\b(?:{wanted})\b"
+    found = _about(recipe, words - name_words(recipe), lambda each: re.search(chosen, each.text, re.I))
+    if found:
+        return quoted(found[:_MOST_QUOTED])
+    return None if words - name_words(recipe) else Answer("The recipe does not name a pan.", "the recipe")
+
+
+def how_prepared(question: Question, recipe: Recipe) -> Answer | None:
+    """ "How finely do I chop the onion?" is answered by its line as often as by a step."""
+    asked = question.has(_PREPARING)
+    if (
+        not asked
+        or len(question.foods) != 1
+        or question.topic
+        or question.has(r"\bwhy\b|\bcan\b|without|easiest|best way|\bcut (?:down|back|out|of)\b")
+    ):
+        return None
+    lines = lines_for(recipe, question.foods[0].food, question.said(question.foods[0]))
+    action = _PREPARING if re.match(r"chop|slic|dic|cut|minc|prep", asked[0]) else rf"\b{asked[0][:4]}"
+    prepared = [item for item in lines if re.search(action, item.text, re.I)]
+    return Answer(capitalized("; ".join(map(listed, prepared))) + ".", INGREDIENTS) if prepared else None
