@@ -1,0 +1,1 @@
+"""The store, its index, search, file formats and the starter cookbook."""

@@ -1,0 +1,128 @@
+"""The user's recipes and the starter cookbook, searched as one."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from tools.base.database import Database
+from tools.base.errors import BadInput
+from tools.base.job import Progress, report
+from tools.cookbook import search
+from tools.cookbook.files import Problem, read_recipes
+from tools.cookbook.search import Hit
+from tools.cookbook.shelf import Encoders, Shelf
+from tools.cookbook.starter_shelf import open_starter
+from tools.cookbook.store import NewRecipe
+from tools.models.interfaces import Vectors
+from tools.recipe.foods import Food
+from tools.recipe.recipe import Recipe
+
+_BATCH = 200
+_MOST_WORDS = 40
+
+
+@dataclass
+class ImportReport:
+    added: int = 0
+    unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        skipped = sum(problem.skipped for problem in self.problems)
+        counts = [f"Imported {self.added:,} recipe{'s' * (self.added != 1)}"]
+        counts += [
+            f"{n:,} {what}" for n, what in ((self.unchanged, "already there"), (skipped, "skipped")) if n
+        ]
+        lines = (f"{'Skipped' if problem.skipped else 'No photo for'} {problem}" for problem in self.problems)
+        return "\n".join((", ".join(counts) + ".", *lines))
+
+
+class Cookbook:
+    def __init__(self, database: Database, encoders: Encoders, starter_cache: Path | None) -> None:
+        """Without `starter_cache` there is no starter cookbook."""
+        self._encoders = encoders
+        self._starter_cache = starter_cache
+        self._own = Shelf(database, encoders)
+        self._starter: Shelf | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def _shelves(self) -> list[Shelf]:
+        with self._opening:
+            if self._starter_cache and not self._starter:
+                self._starter = open_starter(self._starter_cache, self._encoders)
+        return [self._own, self._starter] if self._starter else [self._own]
+
+    def __len__(self) -> int:
+        return sum(len(shelf.store) for shelf in self._shelves)
+
+    def __iter__(self) -> Iterator[Recipe]:
+        for shelf in self._shelves:
+            after = 0
+            while rows := shelf.store.rows_after(after, _BATCH):
+                yield from (row.recipe for row in rows)
+                after = rows[-1].id
+
+    def add(self, source: str | Path | Recipe) -> ImportReport:
+        """A recipe, a file or a folder. Recipes are stored first and indexed after, so a stop loses nothing."""
+        if isinstance(source, str) and "://" in source:
+            raise BadInput(
+                "Sous does not fetch web pages: save the recipe as a Markdown file and import that."
+            )
+        found = (
+            iter([NewRecipe(source)])
+            if isinstance(source, Recipe)
+            else read_recipes(Path(source).expanduser())
+        )
+        result = ImportReport()
+        while batch := list(islice(found, _BATCH)):
+            recipes = [each for each in batch if isinstance(each, NewRecipe)]
+            added = self._own.store.add(recipes)
+            result.added += added
+            result.unchanged += len(recipes) - added
+            result.problems += (each for each in batch if isinstance(each, Problem))
+            report(Progress("Reading recipes", result.added + result.unchanged))
+        if not (result.added or result.unchanged):
+            first, *others = result.problems or [Problem(str(source), "There are no recipes in it.")]
+            message = first.reason if first.place in first.reason else str(first)
+            raise BadInput(f"{message} ({len(others)} more could not be read.)" if others else message)
+        self._own.update_index()
+        return result
+
+    def by_photo(self, photo: Vectors, limit: int, words: Sequence[str] = ()) -> list[Hit]:
+        """Recipes that have the `words` are scored too, however unlike the photo."""
+        hits = self._merged(lambda shelf: search.by_photo(shelf, photo, limit, words))
+        return [
+            hit for place, hit in enumerate(hits) if place < limit or search.name_match(words, hit.recipe)[0]
+        ]
+
+    def by_words(self, text: str, limit: int) -> list[Hit]:
+        words = self.spelled(text)
+        meaning = self._encoders.text.encode(
+            [text if words == search.content_words(text) else " ".join(words)]
+        )[0]
+        return self._merged(lambda shelf: search.by_words(shelf, words, meaning, limit))[:limit]
+
+    def by_foods(self, foods: Sequence[Food], limit: int) -> list[Hit]:
+        return self._merged(lambda shelf: search.by_foods(shelf, foods, limit))[:limit]
+
+    def spelled(self, text: str) -> list[str]:
+        """The words that count, as the cookbook spells them."""
+        return search.corrected(search.content_words(text)[:_MOST_WORDS], self._shelves)
+
+    def _merged(self, find: Callable[[Shelf], list[Hit]]) -> list[Hit]:
+        """Best first. The user's own recipe hides the starter cookbook's of the same title."""
+        own, *starter = map(find, self._shelves)
+        titles = {hit.recipe.title.casefold() for hit in own}
+        others = (hit for hits in starter for hit in hits if hit.recipe.title.casefold() not in titles)
+        return sorted((*own, *others), key=lambda hit: (-hit.score, hit.recipe.title))
+
+    def warm_up(self) -> None:
+        for shelf in self._shelves:
+            shelf.update_index()
+
+    def close(self) -> None:
+        for shelf in filter(None, (self._own, self._starter)):
+            shelf.close()

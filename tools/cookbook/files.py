@@ -1,0 +1,162 @@
+"""Reading recipes from files: Markdown and JSON Lines, with or without photos."""
+
+import gzip
+import json
+import os
+import re
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from tools.base.errors import BadInput
+from tools.cookbook.store import NewRecipe
+from tools.models.photos import PHOTO_SUFFIXES, open_photo, to_jpeg
+from tools.recipe.markdown import complete, read_details
+from tools.recipe.reading import read_text, reading
+from tools.recipe.recipe import Recipe
+
+MAX_JSON_LINE = 1_000_000
+
+_KEYS = {
+    "title": ("title", "name"),
+    "ingredients": ("ingredients", "recipeingredient"),
+    "steps": ("steps", "instructions", "directions", "method", "recipeinstructions"),
+    "photo": ("photo", "image"),
+}
+_PICTURE = re.compile(r"!\[[^\]\n]*\]\(<?([^)>\"\n]+?)>?(?: \"[^\"\n]*\")?\)")
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: str
+    reason: str
+    skipped: bool = True
+    """False where only the photo was left out."""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"
+
+
+Found = Iterator[NewRecipe | Problem]
+
+
+def read_recipes(source: Path) -> Found:
+    """A file, or every recipe file under a folder. One bad recipe does not stop the rest."""
+    if source.is_dir():
+        paths = [path for path in sorted(source.rglob("*")) if _reader(path) and path.is_file()]
+        paths = [
+            path for path in paths if not any(part.startswith(".") for part in path.relative_to(source).parts)
+        ]
+        if not paths:
+            raise BadInput(f"{source} holds no Markdown (.md, .txt) or JSON Lines (.jsonl) files.")
+    elif not source.exists():
+        raise BadInput(f"{source} does not exist.")
+    elif not _reader(source):
+        raise BadInput(
+            f"Sous does not read {source.suffix or 'such'} files: use Markdown (.md, .txt) or JSON Lines (.jsonl)."
+        )
+    else:
+        paths = [source]
+    for path in paths:
+        try:
+            yield from (_reader(path) or _read_markdown)(path)
+        except BadInput as error:
+            yield Problem(str(path), str(error))
+
+
+def _reader(path: Path) -> Callable[[Path], Found] | None:
+    name = path.name.lower()
+    if name.removesuffix(".gz").endswith((".jsonl", ".ndjson")):
+        return _read_json_lines
+    return _read_markdown if name.endswith((".md", ".markdown", ".txt")) else None
+
+
+def _read_markdown(path: Path) -> Found:
+    text = read_text(path)
+    recipe = Recipe.from_text(text, title=re.sub("[-_]", " ", path.stem).capitalize())
+    linked = [unquote(link) for link in _PICTURE.findall(text) if "://" not in link]
+    beside = (
+        path.with_suffix(suffix).name
+        for suffix in sorted(PHOTO_SUFFIXES)
+        if path.with_suffix(suffix).exists()
+    )
+    yield from _with_photo(recipe, path, recipe.title, str(path), next(iter(linked or beside), None))
+
+
+def _read_json_lines(path: Path) -> Found:
+    seen: Counter[str] = Counter()
+    number = 0
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with reading(path, EOFError, zlib.error), opener(path, "rt", encoding="utf-8-sig") as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_JSON_LINE), ""), 1):
+            if len(line) == MAX_JSON_LINE:
+                raise BadInput(
+                    f"Line {number} is longer than {MAX_JSON_LINE:,} characters; the rest was not read."
+                )
+            if not line.strip():
+                continue
+            place = f"{path}, line {number}"
+            try:
+                row = _row(line)
+                recipe = complete(_recipe(row))
+            except BadInput as error:
+                yield Problem(place, str(error))
+                continue
+            name = str(row.get("id") or recipe.title)
+            seen[name] += 1
+            photo = _field(row, "photo")
+            yield from _with_photo(
+                recipe, path, f"{name} {seen[name]}", place, photo if isinstance(photo, str) else None
+            )
+    if not number:
+        raise BadInput("The file is empty.")
+
+
+def _row(line: str) -> dict[str, Any]:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise BadInput("Not valid JSON; each line must hold one whole recipe.") from error
+    if not isinstance(row, dict):
+        raise BadInput("Not a JSON object; each line must hold one whole recipe.")
+    return {key.strip().lower(): value for key, value in row.items()}
+
+
+def _field(row: dict[str, Any], name: str) -> Any:
+    return next((row[key] for key in _KEYS[name] if row.get(key)), None)
+
+
+def _lines(row: dict[str, Any], name: str) -> list[str]:
+    value = _field(row, name) or []
+    items = value.splitlines() if isinstance(value, str) else value
+    if isinstance(items, list):
+        # Recipe1M and schema.org wrap each line as {"text": ...}.
+        items = [item.get("text") if isinstance(item, dict) else item for item in items if item]
+        if all(isinstance(item, str) for item in items):
+            return items
+    raise BadInput(f"The {name} must be a list of lines of text.")
+
+
+def _recipe(row: dict[str, Any]) -> Recipe:
+    if not isinstance(title := _field(row, "title") or "", str):
+        raise BadInput("The title must be text.")
+    return Recipe.from_lines(title, _lines(row, "ingredients"), _lines(row, "steps"), **read_details(row))
+
+
+def _with_photo(recipe: Recipe, path: Path, name: str, place: str, link: str | None) -> Found:
+    photo = None
+    if link and "://" in link:
+        yield Problem(place, "Its photo is on the web, and Sous fetches nothing.", skipped=False)
+    elif link:
+        # A site's own "/pix/pie.jpg" lies beside the page.
+        near = path.parent / link.replace("\\", "/").lstrip("/")
+        try:
+            photo = to_jpeg(open_photo(near if os.path.exists(near) else path.parent / link))  # noqa: PTH110 - never raises
+        except BadInput as error:
+            yield Problem(place, str(error), skipped=False)
+    yield NewRecipe(recipe, f"{path.resolve()} {name}", photo)

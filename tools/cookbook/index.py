@@ -1,0 +1,112 @@
+"""An embedded Chroma index.
+
+Two processes on one embedded store see stale or wrong results, so every use holds a file lock, and a
+process reopens the store when the stamp shows that another has written to it.
+"""
+
+import json
+import shutil
+import threading
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from tools.base.errors import StoreError
+from tools.base.job import Progress, report
+from tools.models.interfaces import Vectors
+
+
+class DamagedIndex(StoreError):
+    """Chroma could not read or write its files."""
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._stamp_file = folder / "stamp.json"
+        self._file_lock = FileLock(folder.with_suffix(".lock"))
+        self._thread_lock = threading.RLock()
+        self._client: Any = None
+        self._stamp: dict[str, Any] = {}
+
+    @contextmanager
+    def held(self, made_from: str) -> Iterator[None]:
+        """`made_from` names the store and the encoders. An index made from any others is emptied."""
+        with self._thread_lock, self._locked():
+            try:
+                stamp = json.loads(self._stamp_file.read_text("utf-8"))
+            except (OSError, ValueError):
+                stamp = {}
+            if stamp != self._stamp:
+                self.close()
+            self._stamp = stamp
+            if stamp.get("for") != made_from or not (self._folder / "chroma.sqlite3").exists():
+                self.clear()
+                self._stamp = {"for": made_from, "through": 0}
+            yield
+
+    def _locked(self) -> Any:
+        while True:
+            try:
+                return self._file_lock.acquire(timeout=0.5)
+            except Timeout:
+                report(Progress("Waiting for another Sous to finish with the index"))
+
+    @property
+    def through(self) -> int:
+        """The last recipe id that is in the index."""
+        return int(self._stamp["through"])
+
+    def add(self, rows: Mapping[str, tuple[Sequence[int], Vectors]], through: int) -> None:
+        """For each collection, ids and their vectors."""
+        self._restamp(self.through)  # Before too, in case this process is killed while it writes.
+        for name, (ids, vectors) in rows.items():
+            if ids:
+                with self._collection(name) as collection:
+                    collection.upsert(ids=list(map(str, ids)), embeddings=vectors)
+        self._restamp(through)
+
+    def nearest(self, name: str, vector: Vectors, limit: int) -> list[int]:
+        with self._collection(name) as collection:
+            found = collection.query(query_embeddings=vector[None], n_results=limit, include=[])
+        return list(map(int, found["ids"][0]))
+
+    def clear(self) -> None:
+        self.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def close(self) -> None:
+        with self._thread_lock:
+            if self._client is not None:
+                client, self._client = self._client, None
+                client.close()
+
+    def _restamp(self, through: int) -> None:
+        self._stamp = self._stamp | {"through": through, "write": uuid.uuid4().hex}
+        self._stamp_file.write_text(json.dumps(self._stamp), "utf-8")
+
+    @contextmanager
+    def _collection(self, name: str) -> Iterator[Any]:
+        import chromadb
+
+        try:
+            if self._client is None:
+                settings = chromadb.Settings(anonymized_telemetry=False)
+                self._client = chromadb.PersistentClient(self._folder, settings)
+            yield self._client.get_or_create_collection(
+                name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
+            )
+        except Exception as error:
+            raise DamagedIndex(f"Cannot use the index in {self._folder}: {error}") from error
+
+
+@cache
+def index_at(folder: Path) -> Index:
+    """One for each folder in a process, as Chroma shares its state by path."""
+    return Index(folder)

@@ -1,0 +1,1 @@
+"""Who is eating, and what they cannot have."""

@@ -1,0 +1,1 @@
+"""What a photo shows: food or not, a dish or groceries, and which foods."""
