@@ -89,7 +89,7 @@ def _amount_changes(
     return [(amounts[0].start, amounts[-1].end + closing, str(new.quantity * share))]
 
 
-def _in_title(recipe: Recipe, index: int) -> tuple[int, int] | None:
+def span_in_title(recipe: Recipe, index: int) -> tuple[int, int] | None:
     """Where the title names this ingredient, unless another line still answers to that name."""
     item = recipe.ingredients[index]
     for mention in find_foods(recipe.title):
@@ -152,7 +152,7 @@ def swap(recipe: Recipe, index: int, line: str, called: str = "") -> Recipe:
             if all(end <= other[0] or other[1] <= start for other in edits):
                 edits.append((start, end, capitalized(name) if start == 0 else name))
     title = recipe.title
-    if span := _in_title(recipe, index):
+    if span := span_in_title(recipe, index):
         title = splice(
             title, [(*span, " ".join(map(capitalized, name.split())) if title[span[0]].isupper() else name)]
         )
@@ -183,7 +183,7 @@ def remove(recipe: Recipe, index: int) -> Recipe:
                 text = without(text, (target.start, target.end), others)
         if text:
             steps.append(Step(text) if own else step)
-    span = _in_title(recipe, index)
+    span = span_in_title(recipe, index)
     recipe = _retitled(recipe, index, title_without(recipe.title, span) if span else recipe.title)
     return _with_ingredient(replace(recipe, steps=tuple(steps)), index)
 
