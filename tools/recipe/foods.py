@@ -1,9 +1,9 @@
-"""The food table, and finding its names in text. Matching is exact: a near miss must never decide an allergen."""
+"""The food table, and its names in text. Matching is exact: a near miss must never decide an allergen."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from tools.base.data import data_path
@@ -98,14 +98,20 @@ def _names() -> dict[str, Food | None]:
     return names
 
 
+@lru_cache(8192)
+def _forms(word: str) -> tuple[str, ...]:
+    """The word, then what it may be the plural of: "quiches", "camarones"."""
+    spanish = word[:-2] if len(word) > 7 and word.endswith("ones") else word
+    return tuple(dict.fromkeys((word, singular(word), word.removesuffix("s"), spanish)))
+
+
 def _matches_from(text: str, words: Sequence[Word], first: int) -> Iterator[tuple[int, Mention]]:
     names, phrases = _names(), [""]
     for last in range(first, len(words)):
         word = words[last]
         if last > first and not _BETWEEN_WORDS_OF_A_NAME.fullmatch(text, words[last - 1].end, word.start):
             return
-        forms = dict.fromkeys((word.key, singular(word.key), word.key.removesuffix("s")))
-        found = [key for phrase in phrases for form in forms if (key := phrase + form) in names]
+        found = [key for phrase in phrases for form in _forms(word.key) if (key := phrase + form) in names]
         if not found:
             return
         if food := next(filter(None, map(names.get, found)), None):
@@ -123,7 +129,19 @@ def find_foods(text: str) -> list[Mention]:
         if taken.isdisjoint(range(first, first + length)):
             taken.update(range(first, first + length))
             mentions.append(mention)
-    return sorted(mentions, key=lambda mention: mention.start)
+    return _with_class_nouns(text, sorted(mentions, key=lambda mention: mention.start))
+
+
+def _with_class_nouns(text: str, mentions: list[Mention]) -> list[Mention]:
+    """In "Emmentaler cheese" the second word is part of the first one's name."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        last = joined[-1] if joined else None
+        if last and text[last.end : mention.start] == " " and mention.food.name in last.food.lineage[1:]:
+            joined[-1] = last._replace(end=mention.end)
+        else:
+            joined.append(mention)
+    return joined
 
 
 def food_named(name: str) -> Food | None:

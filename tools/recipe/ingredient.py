@@ -5,15 +5,20 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step, counted_noun, scale_text
+from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step, scale_text
 from tools.recipe.foods import Food
 from tools.recipe.line_foods import LineFoods, read_foods
 from tools.recipe.quantity import Quantity
-from tools.recipe.units import CONTAINERS, PIECE_GRAMS, PIECES, UNITS
-from tools.recipe.words import singular
+from tools.recipe.weights import line_grams
+from tools.recipe.words import without_brackets
 
 # Stored recipes are read again every turn, and most of their lines have not changed.
 _foods_of = lru_cache(4096)(read_foods)
+_OPTIONAL = re.compile(
+    r"optional|garnish|accompan|equipment|if desired|to taste"
+    r"|(?:to|for) (?:serv|decor|dust|greas|sprinkl|top)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -67,14 +72,13 @@ class Ingredient:
             if self.known:
                 return name
         start = self._amounts[0].end if self._amounts and self._amounts[0].start == 0 else 0
-        name = re.sub(r"\([^)]*\)", " ", self.text[start : self.reading.name_end])
+        name = without_brackets(self.text[start : self.reading.name_end])
         return " ".join(name.split(",")[0].split()).strip(" .").removeprefix("of ") or self.text
 
     @property
     def optional(self) -> bool:
         """Served beside the dish or left to the cook, so the steps need not mention it."""
-        pattern = r"optional|garnish|accompan|equipment|if desired|to taste|(?:to|for) (?:serv|decor|dust|greas|sprinkl|top)"
-        return bool(re.search(pattern, f"{self.section} {self.text}", re.I))
+        return bool(_OPTIONAL.search(f"{self.section} {self.text}"))
 
     @cached_property
     def quantity(self) -> Quantity | None:
@@ -84,40 +88,8 @@ class Ingredient:
     @cached_property
     def grams(self) -> float | None:
         """The weight of the whole line, where the line or the food table gives it."""
-        main = next((amount for amount in self._amounts if amount.scales), None)
-        if main is None:
-            return None
-        count = float(main.quantity.size * self.factor)
-        if main.quantity.unit:
-            # "1 cup (120 g)" knows better than the table.
-            others = [a for a in self._amounts if a.scales and 0 < a.start - main.end < 10]
-            stated = next((a for a in others if a.quantity.unit and a.quantity.unit.kind == "mass"), main)
-            return self._weight(stated.quantity * self.factor)
-        for amount in self._amounts:
-            if amount is not main and (weight := self._weight(amount.quantity)):
-                is_extra = re.search(r"\b(?:plus|or|and)\b|\+", self.text[main.end : amount.start])
-                if not is_extra:
-                    return weight * (float(self.factor) if amount.scales else count)
-        each = self._piece_weight(main)
-        return each and count * each
-
-    def _weight(self, quantity: Quantity) -> float | None:
-        kind = quantity.unit and quantity.unit.kind
-        if kind == "volume" and self.food and self.food.grams_per_cup:
-            return float(quantity.size / UNITS["cup"].size) * self.food.grams_per_cup
-        return float(quantity.size) if kind == "mass" else None
-
-    def _piece_weight(self, count: Amount) -> float | None:
-        if not self.food:
-            return None
-        noun = counted_noun(self.text, count.end)
-        piece = singular(self.text[noun[0] : noun[1]].lower()) if noun else ""
-        if piece in PIECES:
-            keys = (*(f"{piece} {name}" for name in self.food.lineage), piece)
-            weight = next((PIECE_GRAMS[key] for key in keys if key in PIECE_GRAMS), None)
-            if weight or piece in CONTAINERS:
-                return weight
-        return self.food.grams_each
+        grams = line_grams(self.text, self._amounts, self.food)
+        return grams and grams * float(self.factor)
 
 
 @dataclass(frozen=True)

@@ -11,18 +11,18 @@ _SIGNS = {Fraction(unicodedata.numeric(sign)).limit_denominator(10): sign for si
 _VALUE_OF_SIGN = {sign: value for value, sign in _SIGNS.items()}
 _WORDS: dict[str, str] = load_toml(__file__, "words.toml")["numbers"]
 
-_FRACTION = rf"(?:[{''.join(_VALUE_OF_SIGN)}]|\d{{1,2}} ?[/⁄∕] ?(?:[2-9]|1[026]|32)(?!\d))"
+_FRACTION = rf"(?:[{''.join(_VALUE_OF_SIGN)}]|\d{{1,2}} ?[/⁄∕] ?(?:[2-9]|1[026]|32|64)(?!\d))"
 DIGITS = (
     rf"(?:(?:\d{{1,3}}(?: and | ?& ?|[ -]|(?=[^\d])))?{_FRACTION}"
     r"|\d{1,3} and a half|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d{1,6}[.,]\d{1,6}|\.\d{1,6}|(?!0\d)\d{1,6})"
 )
-SPELLED = rf"{any_of(_WORDS)}\b"
+SPELLED = rf"(?a:{any_of(_WORDS)})\b"
 NUMBER = rf"(?:{DIGITS}|{SPELLED})"
 
 
 def parse_number(text: str, *, thousands: bool = True) -> Fraction:
-    """`thousands` says whether "1,250" or "1.250" is over a thousand, as with grams, or a decimal, as with kilos."""
-    if spelled := _WORDS.get(text.lower().replace("-", " ")):
+    """`thousands` says whether "1,250" is over a thousand, as with grams, or a decimal, as with kilos."""
+    if spelled := _WORDS.get(re.sub(r"[\s-]", " ", text.lower())):
         return Fraction(spelled)
     if thousands and re.fullmatch(r"[1-9]\d{0,2}(?:[,. ]\d{3})+", text):
         return Fraction(re.sub(r"\D", "", text))

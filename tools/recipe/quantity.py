@@ -1,13 +1,19 @@
 """An exact amount, and the way to write it that a cook can measure."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from tools.recipe.numbers import as_decimal, as_fraction, nearest
 from tools.recipe.units import LADDERS, UNITS, Unit
 
 # How far a written amount may be from the exact one before a second, smaller unit is added.
-_TOLERANCE = Fraction(2, 100)
+_CLOSE = Fraction(2, 100)
+# And how far before finer marks are used, or the word "scant".
+_NEAR = Fraction(5, 100)
+# "23 tbsp" is exact, and no way to measure.
+_MOST_OF_A_SMALLER_UNIT = {"tbsp": 8, "tsp": 5, "oz": 32}
 
 
 @dataclass(frozen=True)
@@ -45,77 +51,109 @@ class Quantity:
         lows, highs = _measures(self.low, self.unit), _measures(self.most, self.unit)
         if lows == highs:
             word = " " if self.unit.kind == "mass" else " plus "
-            return word.join(_number(*part) + _unit(*part, like, gap) for part in lows)
-        unit = lows[0][1] if len(lows) == len(highs) == 1 else lows[-1][1]
-        if highs[0][1] != unit and len(highs) == 1 and unit.system != "metric":
-            return "–".join(_number(*part) + _unit(*part, like, gap) for part in (lows[0], highs[0]))
-        low, high = (_rounded(end * self.unit.size / unit.size, unit) for end in (self.low, self.most))
-        return f"{_number(low, unit)}–{_number(high, unit)}{_unit(high, unit, like, gap)}"
+            return _hedge(lows, self.size) + word.join(part.written(like, gap) for part in lows)
+        if len(lows) == len(highs) == 1 and lows[0].unit != highs[0].unit:
+            return f"{lows[0].written(like, gap)}–{highs[0].written(like, gap)}"
+        # A range is no place for "plus": both ends take the one unit that suits the lower.
+        unit = lows[0].unit if _single(self.low * self.unit.size, lows[0].unit).is_near else lows[-1].unit
+        low, high = (_single(end * self.unit.size, unit) for end in (self.low, self.most))
+        return f"{low.number}–" * (low.value != high.value) + high.written(like, gap)
 
 
-def _number(value: Fraction, unit: Unit) -> str:
-    return as_decimal(value) if unit.system == "metric" else as_fraction(value)
+class _Measure(NamedTuple):
+    value: Fraction
+    unit: Unit
+    is_near: bool = True
+
+    @property
+    def number(self) -> str:
+        return as_decimal(self.value) if self.unit.system == "metric" else as_fraction(self.value)
+
+    def written(self, like: str, gap: str) -> str:
+        spelled = self.unit.spelled(many=self.value > 1 and gap != "-", like=like)
+        keeps_gap = self.unit.system == "metric" or gap.strip(" -") or spelled[:2].lower() == like[:2].lower()
+        return self.number + (gap if keeps_gap else " ") + spelled
 
 
-def _unit(value: Fraction, unit: Unit, like: str, gap: str) -> str:
-    spelled = unit.spelled(many=value > 1 and gap != "-", like=like)
-    return (gap if unit.system == "metric" or spelled.startswith(like.lower()[:2]) else " ") + spelled
+def _hedge(parts: list[_Measure], size: Fraction) -> str:
+    """No spoon measures a sixth of a teaspoon, so say on which side of an eighth it lies."""
+    if parts[0].is_near or parts[0].unit.kind != "volume":
+        return ""
+    return "scant " if parts[0].value * parts[0].unit.size > size else "generous "
 
 
 def _countable(value: Fraction) -> Fraction:
-    denominators = (2, 3, 4, 8) if value < 1 else (2, 3, 4) if value < 4 else (2,) if value < 12 else ()
-    return nearest(value, denominators) or Fraction(1, round(1 / value) if value else 1) * bool(value)
+    if 0 < value < Fraction(1, 6):
+        return Fraction(1, round(1 / value))
+    count = nearest(value, (2, 3, 4) if value < 12 else ())
+    return count if value >= 1 and _is_within(_NEAR, count, value) else nearest(value, (2, 3, 4, 6, 8))
 
 
-def _rounded(value: Fraction, unit: Unit) -> Fraction:
-    if unit.system != "metric":
-        return nearest(value, (*unit.denominators, 8) if value < 1 else unit.denominators) or _countable(
-            value
-        )
+def _is_within(share: Fraction, written: Fraction, true: Fraction) -> bool:
+    return abs(written - true) <= true * share
+
+
+def _single(size: Fraction, unit: Unit) -> _Measure:
+    """The amount in one unit, on its usual marks or, where those are too coarse, on finer ones."""
+    value = size / unit.size
+    if unit.system == "metric":
+        return _Measure(_metric(value, unit), unit)
+    count = nearest(value, unit.denominators)
+    if 0 < value < Fraction(1, 8):
+        count = Fraction(1, 2 ** round(-math.log2(value)))
+    elif not _is_within(_NEAR, count, value):
+        count = nearest(value, (*unit.denominators, 3, 4, 8, 6 if unit.kind == "mass" and value < 1 else 1))
+    return _Measure(count, unit, _is_within(_NEAR, count, value))
+
+
+def _metric(value: Fraction, unit: Unit) -> Fraction:
     if value.denominator == 1 or (value < 10 and (value * 100).denominator == 1):
         return value
     if value >= 100:
         return Fraction(5 * round(value / 5))
     if value >= 10:
         return nearest(value, (2,) if value.denominator == 2 and value < 50 else ())
-    return nearest(value, (10 if value >= 1 and unit.size <= 1 else 100,)) or nearest(value, (10_000,))
+    if value >= 1:
+        return nearest(value, (100 if unit.size >= 100 else 10,))
+    return nearest(value, (100 if value >= Fraction(1, 10) else 10_000,))
 
 
-def _measures(value: Fraction, unit: Unit) -> list[tuple[Fraction, Unit]]:
+def _measures(value: Fraction, unit: Unit) -> list[_Measure]:
     """One measure, or a large one and a small one, that add up to the amount."""
     size = value * unit.size
-    rungs = next((rungs for rungs in LADDERS if unit in dict(rungs)), None)
-    if rungs is None:
-        if unit.kind != "volume" or unit.system == "metric" or _is_close(_rounded(value, unit), value):
-            return [(_rounded(value, unit), unit)]
-        return _measures(size / UNITS["cup"].size, UNITS["cup"])
-    # An amount moves up to a larger unit only from one whole of it, and down only when it is awkward.
+    ladder = next((rungs for rungs in LADDERS if unit in dict(rungs)), None)
+    if ladder is None:
+        # Pints and decilitres stay while they come out even.
+        marks = (4, 10) if unit.system == "metric" else unit.denominators
+        if unit.kind != "volume" or nearest(value, marks) == value or (unit.name == "fl oz" and value >= 1):
+            return [_single(size, unit)]
+        base = UNITS["ml" if unit.system == "metric" else "cup"]
+        return _measures(size / base.size, base)
+    # An amount moves up to a larger unit only from one whole of it; "½ lb" needs no ounces.
     usable = [
         rung
-        for rung, least in rungs
+        for rung, least in ladder
         if size >= rung.size * (1 if rung.size > unit.size else 0 if rung == unit == UNITS["lb"] else least)
     ]
     if unit.system == "metric":
-        neat = [rung for rung in usable if rung == unit or (size / rung.size * 100).denominator == 1]
-        rung = (neat or usable)[0 if neat else -1]
-        return [(_rounded(size / rung.size, rung), rung)]
+        neat = (rung for rung in usable if rung == unit or (size / rung.size * 100).denominator == 1)
+        return [_single(size, next(neat, usable[-1]))]
+    return _customary(size, unit, usable)
+
+
+def _customary(size: Fraction, unit: Unit, usable: list[Unit]) -> list[_Measure]:
     for rung in usable:
         count = size / rung.size
         fits = nearest(count, rung.denominators)
-        # "23 tbsp" is exact, and no way to measure.
-        countable = rung == usable[0] or rung.kind == "mass" or count <= (8 if rung.name == "tbsp" else 5)
-        if countable and (fits == count or (rung.size <= unit.size and _is_close(fits, count))):
-            return [(fits, rung)]
-    large = usable[0]
-    if len(usable) == 1 or unit == rungs[-1][0] == UNITS["oz"] or size < large.size / 4:
-        return [(_rounded(size / usable[-1].size, usable[-1]), usable[-1])]
-    small, count = usable[1], size / large.size
-    whole = Fraction(int(count * 4), 4) if large.name == "cup" else Fraction(int(count))
-    rest = nearest((count - whole) * large.size / small.size, small.denominators)
-    if rest * small.size == large.size * (Fraction(1, 4) if large.name == "cup" else 1):
-        return [(whole + rest * small.size / large.size, large)]
-    return [part for part in ((whole, large), (rest, small)) if part[0]]
-
-
-def _is_close(written: Fraction, true: Fraction) -> bool:
-    return abs(written - true) <= true * _TOLERANCE
+        is_even = fits == count or (rung.size <= unit.size and _is_within(_CLOSE, fits, count))
+        if is_even and (rung == usable[0] or count <= _MOST_OF_A_SMALLER_UNIT.get(rung.name, 0)):
+            return [_Measure(fits, rung)]
+    if len(usable) == 1 or (size < usable[0].size and usable[0].kind == "mass"):
+        return [_single(size, usable[-1])]
+    large, small = usable[:2]
+    step = Fraction(1, 4) if large.name == "cup" else Fraction(1)
+    whole = size / large.size // step * step
+    rest = nearest((size - whole * large.size) / small.size, () if whole >= 4 else small.denominators)
+    if rest * small.size == step * large.size:
+        return [_Measure(whole + step, large)]
+    return [_Measure(count, rung) for count, rung in ((whole, large), (rest, small)) if count]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from tools.base.data import load_toml
@@ -33,7 +33,7 @@ def stems(text: str) -> list[str]:
     return [singular(word.key) for word in words_in(text)]
 
 
-@cache
+@lru_cache(8192)
 def singular(word: str) -> str:
     if word in _SINGULAR_OF:
         return _SINGULAR_OF[word]
@@ -63,6 +63,18 @@ def plural(word: str) -> str:
 
 def is_plural(word: str) -> bool:
     return singular(word.lower()) != word.lower()
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
+    """With each span overwritten, so that positions still hold."""
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = filler * (end - start)
+    return "".join(letters)
+
+
+def without_brackets(text: str) -> str:
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]", lambda found: " " * len(found[0]), text)
 
 
 def any_of(phrases: Iterable[str]) -> str:
