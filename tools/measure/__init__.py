@@ -1,0 +1,1 @@
+"""Scaling a recipe, fitting it to a pan, and converting its units."""

@@ -1,0 +1,184 @@
+"""Moving a bake to another pan: its amounts, its steps and its time."""
+
+import math
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from tools.base.data import load_toml
+from tools.base.errors import Declined, Unclear
+from tools.base.text import capitalized
+from tools.measure.minutes import written_time
+from tools.measure.pans import Pan, pan_of, pans_in
+from tools.measure.scale_advice import measuring_advice
+from tools.measure.wishes import Patterns
+from tools.recipe.amounts import splice
+from tools.recipe.edits import Edit, RewriteStep, Scale, SetTimes
+from tools.recipe.numbers import exact, nearest
+from tools.recipe.recipe import Recipe
+from tools.recipe.step_words import sentence_at
+from tools.recipe.timing import Duration, durations_in
+
+_DATA = load_toml(__file__, "refit.toml")
+_WORDS = Patterns(_DATA["words"])
+
+
+def wanted_pan(wish: str) -> Pan | None:
+    """The pan that a plain wish asks for, and not the one that it lacks."""
+    wish = _WORDS["{as_muffins}"].sub(lambda found: f"a {'mini ' * ('mini' in found[0])}muffin pan", wish)
+    wish = _WORDS["{as_loaf}"].sub("a loaf pan", wish)
+    wish = re.sub(r"\b(bundt|springform|traybake)\b(?! (?:cake )?(?:pan|tin))", r"\1 pan", wish)
+    pans = [pan for pan in pans_in(wish) if not _WORDS["{lacks} $"].search(wish[: pan.start])]
+    if not pans and (size := _WORDS.find("bare_size", wish)) and _WORDS.find("pan", wish):
+        return next(iter(pans_in(f"{size['size']} pan")), None)
+    return pans[-1] if pans else None
+
+
+def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], list[str]]:
+    """With `keep_amounts`, the batch is scaled only where it would not fit."""
+    if (old := pan_of(recipe)) is None:
+        raise Unclear("This recipe names no baking pan to compare yours with. How many servings do you want?")
+    for rule in _DATA["declined"]:
+        if (
+            new.shape in rule["shapes"]
+            and new.shape != old.shape
+            and _WORDS[rule["dish"]].search(recipe.title)
+        ):
+            raise Declined(rule["reason"])
+    new = _like(new, old)
+    factor = _factor(recipe, old, new, keep_amounts=keep_amounts)
+    holes = new.facts.get("holes")
+    if not new.is_sized and not holes and new.count == 1:
+        new = replace(new, count=max(1, round(old.volume / new.volume)))
+    scaled = recipe.scaled(factor)
+    steps = [_with_pan(str(step), old, new) for step in scaled.steps]
+    edits: list[Edit] = [Scale(float(factor))] if factor != 1 else []
+    remarks = [
+        f"The amounts are {float(factor):.0%} of what they were, to fit {new}"
+        + (f", and it now {str(scaled.makes).lower()}." if scaled.makes else ".")
+        if factor != 1
+        else f"The same amounts go into {new}."
+    ]
+    if holes:
+        remarks.append(
+            f"Expect about {round(old.volume / (new.facts['area'] * new.depth) * holes)}, filled two thirds full."
+        )
+    if bake := _bake(steps):
+        index, time = bake
+        least, most = _time(recipe, time, old, new, factor)
+        if not 0.9 < most / time.most < 1.1:
+            steps[index] = _with_time(recipe, steps[index], time, written_time(least, most))
+            remarks.append(
+                f"It bakes in about {written_time(least, most)} at the same temperature. That is an estimate, so check early."
+            )
+            if recipe.times.cook:
+                edits.append(SetTimes(cook=max(round(most), round(recipe.times.cook + most - time.most))))
+        else:
+            remarks.append("The depth is much the same, and so is the time. Check 5 minutes early.")
+    edits += [
+        RewriteStep(n, text)
+        for n, (step, text) in enumerate(zip(scaled.steps, steps, strict=True), 1)
+        if text != str(step)
+    ]
+    return edits, [*remarks, *measuring_advice(scaled)]
+
+
+def _like(new: Pan, old: Pan) -> Pan:
+    """ "A 23 cm tin" is the recipe's own kind of tin in another size."""
+    if re.fullmatch(r"[\d.½]+(?: cm|-inch) (?:cake |baking )?\w+", new.name) and old.shape in (
+        "square",
+        "pie",
+        "ring",
+        "round",
+    ):
+        size = re.split(r"(?<=cm|ch) ", new.name)[0]
+        kind = re.split(r"(?<=cm|ch) ", old.name)[-1]
+        return replace(next(iter(pans_in(f"{size} {kind}")), new), count=new.count)
+    return new
+
+
+def _factor(recipe: Recipe, old: Pan, new: Pan, *, keep_amounts: bool) -> Fraction:
+    if not new.is_sized or new.facts.get("holes"):
+        return Fraction(1)
+    ratio = new.volume / old.volume
+    least, most = _DATA["fits" if keep_amounts else "same"]
+    if least <= ratio <= most:
+        return Fraction(1)
+    eggs = sum(
+        item.quantity.size
+        for item in recipe.ingredients
+        if item.quantity and item.food and item.food.name == "egg" and not item.quantity.unit
+    )
+    options = [nearest(exact(ratio), denominators) for denominators in ((2,), (3, 4), (8,), (100,))]
+    if eggs:
+        options.insert(0, round(eggs * exact(ratio)) / Fraction(eggs))
+    return next((option for option in options if abs(option / ratio - 1) < 0.08), exact(ratio))
+
+
+def _with_pan(step: str, old: Pan, new: Pan) -> str:
+    holes, noun = new.facts.get("holes"), new.name.split()[-1]
+    changes = []
+    for pan in pans_in(step, named=True):
+        if pan.shape == old.shape and (pan.name == old.name or not pan.is_sized):
+            said = step[pan.start : pan.end]
+            is_first = pan.is_sized or re.match(r"an? ", said, re.I)
+            short = " ".join(
+                word for word in str(new).split()[1:] if not re.search(r"\d|^(?:cm|lb|×)$", word)
+            )
+            name = str(new) if is_first else f"the {short}"
+            changes.append((pan.start, pan.end, capitalized(name) if said[0].isupper() else name))
+    step = splice(step, changes)
+    if old.count != new.count or old.name.split()[-1] != noun:
+        now = str(new).split()[-1]
+        step = re.sub(
+            rf"\b(the (?:prepared )?){old.name.split()[-1]}(?:e?s)?\b(?! (?:over|from|off))",
+            rf"\g<1>{now}",
+            step,
+        )
+    if holes:
+        step = re.sub(
+            rf"\b((?:in)?to the (?:prepared )?(?:(?:mini )?muffin )?{noun})\b(?<!in the {noun})",
+            r"\1, filling each hole two thirds full,",
+            step,
+            count=1,
+        )
+        step = re.sub(r",([.,])", r"\1", re.sub(r",? and slice\b(?=\.)", "", step))
+    return step
+
+
+def _bake(steps: list[str]) -> tuple[int, Duration] | None:
+    """The longest time in the oven."""
+    times = [
+        (index, time)
+        for index, step in enumerate(steps)
+        for time in durations_in(step)
+        if _WORDS["{baking}$"].search(step[sentence_at(step, time.start)[0] : time.start])
+    ]
+    return max(times, key=lambda found: found[1].most, default=None)
+
+
+def _time(recipe: Recipe, time: Duration, old: Pan, new: Pan, factor: Fraction) -> tuple[float, float]:
+    if old.facts.get("holes") or new.facts.get("holes"):
+        least, most = new.facts["minutes"]
+        extra = _DATA["meat_minutes"] if _has_raw_meat(recipe) else 0
+        return least + extra, most + extra
+    deeper = float(factor) * old.area * old.count / (new.area * new.count)
+    change = math.pow(deeper, _DATA["depth_exponent"])
+    if _has_raw_meat(recipe):
+        change = max(change, 1)
+    return time.least * change, max(time.most * change, time.least * change + 5 * (time.most > 20))
+
+
+def _has_raw_meat(recipe: Recipe) -> bool:
+    return any(
+        item.food and "raw" in item.food.traits and item.food.group in ("meat", "poultry")
+        for item in recipe.ingredients
+    )
+
+
+def _with_time(recipe: Recipe, step: str, old: Duration, time: str) -> str:
+    """An estimated time needs a sign to go by."""
+    start, end = sentence_at(step, old.start)
+    if "until" not in step[start:end] and step[old.end : end] == ".":
+        time += f", {_DATA['cues']['meat' if _has_raw_meat(recipe) else 'other']}"
+    return splice(step, [(old.start, old.end, time)])

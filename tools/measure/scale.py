@@ -1,0 +1,154 @@
+"""Scaling a recipe by a factor, to a number of servings, to a pan, or to what there is."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+from tools.base.data import load_toml
+from tools.base.errors import BadInput, Unclear
+from tools.measure.pans import pan_of
+from tools.measure.refit import refit, wanted_pan
+from tools.measure.scale_advice import cooking_advice, measuring_advice
+from tools.measure.scale_wish import (
+    WORDS,
+    Count,
+    read_count,
+    read_factor,
+    read_stock,
+    stated_yield,
+    with_digits,
+)
+from tools.measure.wishes import plain
+from tools.recipe.amounts import amounts_in_line
+from tools.recipe.change import Change, make_change
+from tools.recipe.editing import apply_edits
+from tools.recipe.edits import Edit, Scale, SetYield
+from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
+from tools.recipe.words import singular, stems
+
+_HOW_MANY_NOW = "This recipe does not say how many it serves. How many does it serve as written?"
+_HOW_MUCH = 'How much do you want to make? Give a number of servings, a factor such as "double", a pan, or what you have, such as "only 2 eggs".'
+
+
+def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
+    """Raises Unclear where the recipe's own yield is needed; the wish may then end in "it serves 4"."""
+    wish, now, verb = stated_yield(with_digits(plain(wish)))
+    if (pan := wanted_pan(wish)) and not WORDS["{n} {people}|doubl\\w+|tripl\\w+|halve"].search(wish):
+        return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
+    count = read_count(wish)
+    factor = read_factor(wish)
+    if now is None and count and not factor and not recipe.makes:
+        now, verb = count.now, "Serves" if count.of_people else "Makes"
+    first: list[Edit] = [SetYield(f"{verb} {now}")] if now and not recipe.makes else []
+    stocks = [] if factor is not None else read_stock(recipe, wish)
+    remarks = []
+    if (
+        factor is None
+        and (factor := _by_measure(recipe, wish)) is None
+        and count
+        and (count.of_people or not stocks)
+    ):
+        factor = _by_count(recipe, count, now)
+    if stocks:
+        least = min(stocks, key=lambda stock: stock.factor)
+        if factor is None or least.factor < factor:
+            factor = least.factor
+            remarks.append(f"That is as far as your {least.item.name} will go.")
+    if factor is None and now:
+        return make_change(recipe, [SetYield(f"{verb} {now}")], ["The amounts are unchanged."], restrictions)
+    if factor is None:
+        raise Unclear(_HOW_MUCH)
+    return _scaled(recipe, factor, restrictions, first, remarks)
+
+
+def scale_to(
+    recipe: Recipe,
+    *,
+    factor: float | Fraction | None = None,
+    servings: float | None = None,
+    restrictions: Iterable[Restriction] = (),
+) -> Change:
+    """`servings` is the new number after "Serves" or "Makes"."""
+    number = servings if factor is None else factor
+    if number is None or not (factor is None or servings is None):
+        raise BadInput("Give either a factor or a number of servings.")
+    if not math.isfinite(number):
+        raise BadInput(f"A recipe cannot be scaled to {number}.")
+    return _scaled(
+        recipe,
+        exact(number) if servings is None else _by_count(recipe, Count(exact(number)), None),
+        restrictions,
+    )
+
+
+def _by_measure(recipe: Recipe, wish: str) -> Fraction | None:
+    """ "Make a litre" of a recipe that makes 500 ml."""
+    if not recipe.makes or recipe.makes.is_counted:
+        return None
+    makes = amounts_in_line(recipe.makes.text)[0].quantity * recipe.makes.factor
+    said = WORDS["(?:make|need|want|to|^) ?((?:{n}|an?) ?{unit})(?! of)"].search(wish)
+    wanted = next((amount.quantity for amount in amounts_in_line(said[1] if said else "")), None)
+    return (
+        wanted.size / makes.size
+        if wanted and wanted.unit and makes.unit and wanted.unit.kind == makes.unit.kind
+        else None
+    )
+
+
+def _by_count(recipe: Recipe, count: Count, stated: Fraction | None) -> Fraction:
+    now = stated or count.now or _present(recipe, count)
+    if count.now and not stated and recipe.makes and (recipe.makes.verb == "Serves") == count.of_people:
+        # The number to reach matters more than the cook's memory of the old one.
+        now = recipe.makes.count
+    return (count.wanted + now * count.is_extra) / now
+
+
+def _present(recipe: Recipe, count: Count) -> Fraction:
+    """How many of the things counted the recipe makes now."""
+    makes, noun = recipe.makes, singular(count.noun)
+    is_own = makes and (noun in stems(makes.text) or (makes.verb == "Makes" and noun in stems(recipe.title)))
+    if WORDS["{batches}"].fullmatch(noun) and not is_own:
+        pan = pan_of(recipe)
+        return Fraction(pan.count if pan and noun in ("pan", "tin", "loaf") else 1)
+    if makes and makes.verb == "Makes":
+        if count.of_people or not makes.is_counted:
+            raise Unclear(f"This recipe {str(makes).lower()}. How many people does that serve?")
+    elif noun and not WORDS["{pieces}"].fullmatch(noun):
+        holder = load_toml(__file__, "scale_wishes.toml")["one_each"].get(noun)
+        for index in ingredients_named(recipe, holder) if holder else ():
+            if (quantity := recipe.ingredients[index].quantity) and not quantity.unit:
+                return quantity.low
+        if noun in stems(recipe.title) or not makes:
+            raise Unclear(
+                f"This recipe does not say how many {count.noun} it makes. How many does it make as written?"
+            )
+        raise Unclear(_HOW_MUCH)
+    if not makes:
+        raise Unclear(_HOW_MANY_NOW)
+    return makes.count
+
+
+def _scaled(
+    recipe: Recipe,
+    factor: Fraction,
+    restrictions: Iterable[Restriction],
+    first: Iterable[Edit] = (),
+    remarks: Iterable[str] = (),
+) -> Change:
+    if factor <= 0:
+        raise BadInput("That would leave nothing to cook: the amount must be more than zero.")
+    if factor == 1:
+        return make_change(recipe, first, ["The recipe already makes that much."], restrictions)
+    edits = [*first, Scale(float(factor))]
+    after = apply_edits(recipe, edits)
+    size = (
+        f"{Quantity(factor)} times" if factor.denominator <= 4 and factor > 1 else f"{float(factor):.0%} of"
+    )
+    now = f"Now {str(after.makes).lower()}: " if after.makes else "Now "
+    headline = f"{now}{size} the amounts, with the same times and temperatures."
+    advice = [*cooking_advice(recipe, factor), *measuring_advice(after)]
+    return make_change(recipe, edits, [headline, *remarks, *advice], restrictions)
