@@ -178,6 +178,7 @@ def test_a_cpu_with_bfloat16_uses_it(llava, small_llava, disc, monkeypatch):
         assert engine._model.dtype == torch.bfloat16
 
 
+@pytest.mark.filterwarnings("ignore:Found missing adapter keys")
 def test_a_lora_adapter_changes_the_output_as_peft_does(llava, small_llava, disc, tmp_path):
     from peft import LoraConfig, get_peft_model
 
@@ -212,3 +213,9 @@ def test_damaged_and_foreign_folders(small_llava, tmp_path):
     (folder / "config.json").write_text('{"model_type": "bert"}')
     with pytest.raises(ModelError, match="is a bert model; choose a SmolVLM"):
         model.complete(["Hot?"], max_tokens=1)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1024, 1), (3, 1024)])
+def test_photos_of_any_shape(llava, disc, size):
+    [yes] = llava.confirm(disc("red").resize(size), ["Hot?"])
+    assert 0 < yes < 1

@@ -36,8 +36,11 @@ class Abilities:
 
 
 class ChatModel(Protocol):
-    name: str
-    abilities: Abilities
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def abilities(self) -> Abilities: ...
 
     def complete(
         self,
