@@ -8,6 +8,7 @@ labelled file the intents come first, before a colon, and `|` marks where each l
 import hashlib
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from graphs.routing.intents import Intent
@@ -30,6 +31,11 @@ class Example:
     def text(self) -> str:
         return "".join(self.parts)
 
+    @property
+    def marks(self) -> list[int]:
+        """Where in the text each later request begins."""
+        return list(accumulate(map(len, self.parts[:-1])))
+
 
 def training_examples() -> list[Example]:
     singles = [_example(line, intent) for intent in Intent for line in _lines(_FOLDER / f"{intent}.txt")]
@@ -43,7 +49,11 @@ def read_labelled(path: Path) -> list[Example]:
 
 def examples_digest() -> str:
     """Changes with the examples and with the knowledge that shapes their features."""
-    paths = [*(_FOLDER / f"{intent}.txt" for intent in Intent), _SEVERAL, data_path(__file__, "routing.toml")]
+    paths = [
+        *(_FOLDER / f"{intent}.txt" for intent in Intent),
+        _SEVERAL,
+        *sorted(_FOLDER.parent.glob("*.toml")),
+    ]
     return hashlib.sha256("\0".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 
 

@@ -1,36 +1,43 @@
 """The wording of a message, or of a cut, as named numbers."""
 
 import math
-import re
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from graphs.routing.message import Cut, Message
 
 Features = dict[str, float]
-
-_WORD = re.compile(r"\[\w+\]|[^\W\d_]+|\d+|[?%/°×]")
-_LETTER_RUNS = (3, 4)
-
-
-def words_of(message: Message) -> list[str]:
-    return _WORD.findall(re.sub(r"\d+", "0", message.plain.replace("'", "")))
+Floats = NDArray[np.floating[Any]]
 
 
 def message_features(message: Message) -> Features:
-    words = words_of(message)
+    words, classes = message.words, message.classes
     context = [f"open:{message.has_recipe}", f"source:{message.source}:{message.follows}"]
     if message.is_pasted:
         context.append("pasted")
-    phrases = [*words, *map(" ".join, pairwise(["^", *words, "$"])), "^ " + " ".join(words[:2])]
+    named = sorted({name for name in classes if name.isupper()})
+    crossed = [f"{first}+{second}" for first, second in combinations(named, 2)]
+    crossed += [f"^{classes[0]}+{name}" for name in named]
     if message.source:
-        phrases += [f"{message.source}:{word}" for word in words]
-    letters = (f"#{run}" for word in words for run in _letter_runs(f"<{word}>"))
-    return dict.fromkeys(context, 0.5) | _unit(phrases) | _unit(letters)
+        crossed += [f"{message.source}+{name}" for name in classes]
+    elif not message.has_recipe:
+        crossed += [f"closed+{name}" for name in named]
+    return (
+        dict.fromkeys(context, 0.5)
+        | _unit([*words, *_runs(["^", *words, "$"], 2), "^ " + " ".join(words[:2])], 1.3)
+        | _unit(f"#{run}" for word in words for size in (3, 4) for run in _runs(f"<{word}>", size, ""))
+        | _unit(f"={run}" for size in (2, 3) for run in _runs(["^", *classes, "$"], size))
+        | {f"@{name}": 0.45 for name in named}
+        | _unit(f"*{name}" for name in crossed)
+    )
 
 
 def cut_features(cut: Cut) -> Features:
-    first, second = words_of(cut.first), words_of(cut.second)
+    first, second = cut.first.classes, cut.second.classes
     edges = [
         f"joint:{''.join(cut.joint.lower().split())}",
         f"source:{cut.first.source}",
@@ -38,16 +45,38 @@ def cut_features(cut: Cut) -> Features:
         f"second length:{min(len(second), 6)}",
         *(f"opens:{' '.join(first[:size])}" for size in (1, 2)),
         *(f"ends:{' '.join(first[-size:])}" for size in (1, 2)),
-        *(f"resumes:{' '.join(second[:size])}" for size in (1, 2)),
+        *(f"resumes:{' '.join(second[:size])}" for size in (1, 2, 3)),
     ]
-    return _unit(edges) | _unit(f"<{word}" for word in first) | _unit(f">{word}" for word in second)
+    across = (f"{left}|{right}" for left in first for right in second if left.isupper() and right.isupper())
+    return (
+        _unit(edges, 1.5)
+        | _unit(f"<{word}" for word in [*first, *cut.first.words])
+        | _unit(f">{word}" for word in [*second, *cut.second.words])
+        | _unit(across)
+    )
 
 
-def _letter_runs(word: str) -> list[str]:
-    return [word[start : start + size] for size in _LETTER_RUNS for start in range(len(word) - size + 1)]
+def verdict_features(wording: float, whole: Floats, first: Floats, second: Floats) -> Features:
+    """Evidence for a cut: the score of its wording, and the intents' chances with and without it."""
+    left, right, together = int(first.argmax()), int(second.argmax()), int(whole.argmax())
+    return {
+        "wording": wording,
+        "alike": math.log(float(first @ second) + 0.01),
+        "first": math.log(first[left]),
+        "second": math.log(second[right]),
+        "whole": math.log(whole[together]),
+        "both in whole": math.log(min(whole[left], whole[right]) + 0.001) / 2,
+        f"first:{left}": 1,
+        f"second:{right}": 1,
+        f"pair:{left}:{right}": 1,
+    }
 
 
-def _unit(names: Iterable[str]) -> Features:
-    """Of unit length, so that a long message counts for no more than a short one."""
+def _runs(items: Sequence[str], size: int, between: str = " ") -> list[str]:
+    return [between.join(items[start : start + size]) for start in range(len(items) - size + 1)]
+
+
+def _unit(names: Iterable[str], length: float = 1) -> Features:
+    """Of a fixed length, so that a long message counts for no more than a short one."""
     distinct = dict.fromkeys(names)
-    return dict.fromkeys(distinct, 1 / math.sqrt(len(distinct) or 1))
+    return dict.fromkeys(distinct, length / math.sqrt(len(distinct) or 1))

@@ -1,21 +1,58 @@
 """Turns a message into the requests that it makes."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from graphs.routing.examples import training_examples
-from graphs.routing.features import cut_features, message_features
+from graphs.routing.features import Floats, verdict_features
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.routing.message import KNOWLEDGE, Message
-from graphs.routing.weights import SHIPPED, Weights, softmax, weights_key
+from graphs.routing.weights import SHIPPED, Weights, weights_key
 from tools.models.interfaces import TextEncoder
 
 __all__ = ["Intent", "Request", "Router", "Routing"]
 
 _INTENTS = list(Intent)
+# Chances below which, or for a rival above which, a reading is in doubt.
+_LEAST_TO_ACT = 0.25
+_LEAST_TO_CHANGE = 0.4
+_QUESTION_THAT_STOPS_A_CHANGE = 0.2
+_LEAST_RUNNER_UP = 0.05
+
+
+@dataclass(frozen=True)
+class _Reading:
+    message: Message
+    chances: Floats
+
+    @property
+    def intent(self) -> Intent:
+        return _INTENTS[self.chances.argmax()]
+
+    @property
+    def may_be_a_question(self) -> bool:
+        question = self.chances[_INTENTS.index(Intent.QUESTION)]
+        return self.intent in KNOWLEDGE["changes"] and bool(question > _QUESTION_THAT_STOPS_A_CHANGE)
+
+    @property
+    def sure(self) -> bool:
+        least = _LEAST_TO_CHANGE if self.intent in KNOWLEDGE["changes"] else _LEAST_TO_ACT
+        return bool(self.chances.max() >= least) and not self.may_be_a_question
+
+    @property
+    def runner_up(self) -> Intent | None:
+        if self.may_be_a_question:
+            return Intent.QUESTION
+        second = np.argsort(self.chances)[-2]
+        return _INTENTS[second] if self.chances[second] >= _LEAST_RUNNER_UP or not self.sure else None
+
+    def among(self, intents: list[Intent]) -> "_Reading":
+        chances = self.chances * np.isin(_INTENTS, intents)
+        return _Reading(self.message, chances / chances.sum())
 
 
 class Router:
@@ -24,29 +61,43 @@ class Router:
         self._cache = cache
 
     def route(self, text: str, *, has_recipe: bool, attachment: str | None = None) -> Routing:
+        """`attachment` is "photo", "video", "url" or "file"; the text may hold its path or address."""
         message = Message(text, has_recipe, attachment)
-        allowed = KNOWLEDGE["attachments"].get(message.source)
-        if not message.plain:
-            return Routing((Request(Intent(allowed[0] if allowed else "chat"), text),), True, None)
-        scored = [(self._weights.cut.scores(cut_features(cut))[0], cut) for cut in message.cuts()]
-        score, cut = max(scored, key=lambda pair: pair[0], default=(0, None))
-        parts = [message, cut.first, cut.second] if cut and score > 0 else [message]
-        vectors = self._encoder.encode([part.plain for part in parts])
-        whole, *halves = (
-            softmax(self._weights.intent.scores(message_features(part), vector))
-            for part, vector in zip(parts, vectors, strict=True)
-        )
-        if halves and halves[0].argmax() != halves[1].argmax():
-            pairs = zip(halves, parts[1:], strict=True)
-            return Routing(
-                tuple(Request(_INTENTS[half.argmax()], part.text) for half, part in pairs), True, None
-            )
-        if allowed:
-            whole = whole * np.isin(_INTENTS, allowed)
-        best, second = np.argsort(-whole)[:2]
-        return Routing(
-            (Request(_INTENTS[best], text),), bool(whole[best] > 0.35 * whole.sum()), _INTENTS[second]
-        )
+        if not message.words:
+            return Routing((Request(message.expected[0] if attachment else Intent.CHAT, text),), True, None)
+        whole, readings = self._read(message)
+        if len(readings) == 1 or all(reading.intent not in message.expected for reading in readings):
+            readings = [whole.among(message.expected)]
+        doubtful = min(readings, key=lambda reading: (reading.sure, reading.chances.max()))
+        requests = tuple(Request(reading.intent, reading.message.text) for reading in readings)
+        return Routing(requests, doubtful.sure, doubtful.runner_up)
+
+    def _read(self, message: Message) -> tuple[_Reading, list[_Reading]]:
+        """The message as one request, and as however many it seems to make."""
+        likeliest = self._weights.likeliest_cut(message)
+        halves = [likeliest[0].first, likeliest[0].second] if likeliest else []
+        whole, *parts = self._readings([message, *halves])
+        if not likeliest or not self._are_two(likeliest[1], whole, *parts):
+            return whole, [whole]
+        return whole, [reading for part in parts for reading in self._divided(part)]
+
+    def _divided(self, part: _Reading) -> list[_Reading]:
+        """A third request is rare, so only plain wording is followed up."""
+        likeliest = self._weights.likeliest_cut(part.message)
+        return self._read(part.message)[1] if likeliest and likeliest[1] > 0 else [part]
+
+    def _are_two(self, wording: float, whole: _Reading, first: _Reading, second: _Reading) -> bool:
+        if first.intent == second.intent or Intent.CHAT in (first.intent, second.intent):
+            return False
+        evidence = verdict_features(wording, whole.chances, first.chances, second.chances)
+        return bool(self._weights.verdict.scores(evidence)[0] > 0)
+
+    def _readings(self, messages: list[Message]) -> list[_Reading]:
+        vectors = self._encoder.encode([message.gist for message in messages])
+        return [
+            _Reading(message, self._weights.chances(message, vector))
+            for message, vector in zip(messages, vectors, strict=True)
+        ]
 
     @cached_property
     def _weights(self) -> Weights:

@@ -1,59 +1,163 @@
 """Fits the router. `python -m graphs.routing.train` refits the weights that ship with Sous."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
 
 import numpy as np
 
 from graphs.routing.examples import Example, training_examples
-from graphs.routing.features import Features, cut_features, message_features
+from graphs.routing.features import Features, Floats, cut_features, message_features, verdict_features
 from graphs.routing.intents import Intent
-from graphs.routing.message import KNOWLEDGE, Message
-from graphs.routing.weights import SHIPPED, Floats, Linear, Weights, weights_key
+from graphs.routing.message import KNOWLEDGE, Cut, Message
+from graphs.routing.weights import SHIPPED, Linear, Weights, weights_key
+from tools.base.job import check_cancelled
 from tools.models.interfaces import TextEncoder
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
+_FOLDS = 4
+_ENCODER_GAIN = 2.0
+# Turns the margins of the support vector machine into log odds; chosen by cross-validation.
+_SHARPNESS = 4.0
+_JOINTS = (" and ", " and ", ", and ", ", then ", " and then ", ". also ", ", ", ". ", " and also ", " then ")
+
+Case = tuple[Example, Message]
+
 
 def fit(encoder: TextEncoder, examples: Sequence[Example]) -> Weights:
-    messages, labels, cuts, marked = [], [], [], []
-    for number, example in enumerate(examples):
-        usual = example.intents[0] in KNOWLEDGE["with_recipe"] or number % 2 == 0
-        message = Message(
-            example.text, usual if example.has_recipe is None else example.has_recipe, example.attachment
-        )
-        if len(example.intents) == 1:
-            messages.append(message)
-            labels.append(list(Intent).index(example.intents[0]))
-        for cut in message.cuts():
-            cuts.append(cut_features(cut))
-            marked.append(int(cut.second.text == "".join(example.parts[1:])))
-    vectors = encoder.encode([message.plain for message in messages])
-    return Weights(
-        _regression([message_features(message) for message in messages], vectors * 2, labels, 2),
-        _regression(cuts, np.empty((len(cuts), 0)), marked, 1),
+    random = Random(0)
+    families = [_variants(example, random) for example in examples]
+    gists = {part.gist for family in families for _, message in family for part in _with_halves(message)}
+    vectors = dict(zip(sorted(gists), encoder.encode(sorted(gists)), strict=True))
+
+    # The verdict must learn from classifiers as fallible as they are on new messages.
+    evidence: list[tuple[Features, bool]] = []
+    for fold in range(_FOLDS):
+        seen = [case for number, family in enumerate(families) if number % _FOLDS != fold for case in family]
+        partial = _without_verdict(seen, vectors, random)
+        for family in families[fold::_FOLDS]:
+            evidence += _evidence(partial, family, vectors)
+    weights = _without_verdict([case for family in families for case in family], vectors, random)
+    return replace(weights, verdict=_yes_or_no(evidence, strength=1))
+
+
+def _variants(example: Example, random: Random) -> list[Case]:
+    """The example as written and with padding, each in a context drawn as it would occur in use."""
+    first, *others = example.parts
+    if random.random() < 0.5:
+        padded = (random.choice(KNOWLEDGE["openers"]) + first, *others)
+    else:
+        padded = (*example.parts[:-1], example.parts[-1].rstrip("?.!") + random.choice(KNOWLEDGE["closers"]))
+    usual = KNOWLEDGE["recipe_is_open"].get(example.intents[0], 0.5)
+    return [
+        (variant, Message(variant.text, _or_drawn(example.has_recipe, usual, random), example.attachment))
+        for variant in (example, replace(example, parts=padded))
+    ]
+
+
+def _or_drawn(stated: bool | None, chance: float, random: Random) -> bool:
+    return random.random() < chance if stated is None else stated
+
+
+def _with_halves(message: Message) -> list[Message]:
+    return [message, *(half for cut in message.cuts() for half in (cut.first, cut.second))]
+
+
+def _is_marked(cut: Cut, example: Example) -> bool:
+    return any(mark in cut.span for mark in example.marks)
+
+
+def _without_verdict(cases: Sequence[Case], vectors: Mapping[str, Floats], random: Random) -> Weights:
+    cuts = [
+        (cut_features(cut), _is_marked(cut, example))
+        for example, message in [*cases, *_joined(cases, random)]
+        for cut in message.cuts()
+    ]
+    cutter = _yes_or_no(cuts, strength=3)
+    return Weights(_intent_classifier(cases, vectors), cutter, cutter)
+
+
+def _joined(cases: Sequence[Case], random: Random) -> list[Case]:
+    """Short requests joined at random, into the pairs of intents that people ask for together."""
+    short: dict[Intent, list[str]] = {intent: [] for intent in Intent}
+    for example, message in cases:
+        if len(example.intents) == 1 and not message.source and not message.cuts():
+            short[example.intents[0]].append(example.text)
+    pairs = [
+        example.intents for example, message in cases if len(example.intents) == 2 and not message.source
+    ]
+    pairs += [(Intent.CUSTOMIZE, Intent.CUSTOMIZE)] * (len(pairs) // 4)
+    joined = []
+    for first, second in pairs:
+        parts = (random.choice(short[first]) + random.choice(_JOINTS), random.choice(short[second]))
+        example = Example((first, second), parts if first != second else ("".join(parts),), True, None)
+        joined.append((example, Message(example.text, True)))
+    return joined
+
+
+def _intent_classifier(cases: Sequence[Case], vectors: Mapping[str, Floats]) -> Linear:
+    from sklearn.svm import LinearSVC
+
+    labelled = [(message, example.intents[0]) for example, message in cases if len(example.intents) == 1]
+    for example, message in cases:
+        for cut in message.cuts() if len(example.intents) == 2 else ():
+            if _is_marked(cut, example):
+                labelled += zip((cut.first, cut.second), example.intents, strict=True)
+    rows = [(message_features(message), list(Intent).index(intent)) for message, intent in labelled]
+    dense = np.array([vectors[message.gist] for message, _ in labelled]) * _ENCODER_GAIN
+    model = _fitted(LinearSVC(C=0.15, dual=True, tol=0.01, random_state=0), rows, dense)
+    return Linear(
+        model.names,
+        model.named * _SHARPNESS,
+        model.dense * _SHARPNESS * _ENCODER_GAIN,
+        model.bias * _SHARPNESS,
     )
 
 
-def _regression(features: Sequence[Features], vectors: Floats, labels: Sequence[int], gain: float) -> Linear:
-    from scipy import sparse
-    from sklearn.feature_extraction import DictVectorizer
+def _evidence(
+    weights: Weights, cases: Sequence[Case], vectors: Mapping[str, Floats]
+) -> list[tuple[Features, bool]]:
+    evidence = []
+    for example, message in cases:
+        if likeliest := weights.likeliest_cut(message):
+            cut, wording = likeliest
+            chances = [weights.chances(part, vectors[part.gist]) for part in (message, cut.first, cut.second)]
+            if chances[1].argmax() != chances[2].argmax():
+                evidence.append((verdict_features(wording, *chances), len(example.intents) > 1))
+    return evidence
+
+
+def _yes_or_no(rows: Sequence[tuple[Features, bool]], strength: float) -> Linear:
     from sklearn.linear_model import LogisticRegression
 
-    counts = Counter(name for row in features for name in row)
-    table = DictVectorizer().fit([{name: 1 for name, count in counts.items() if count > 1}])
-    rows = sparse.hstack([table.transform(features), vectors], format="csr")
-    model = LogisticRegression(C=10, max_iter=300).fit(rows, labels)
-    named, dense = np.split(model.coef_.T.astype(np.float16), [len(table.feature_names_)])
-    return Linear(np.array(table.feature_names_), named, dense * gain, model.intercept_)
+    return _fitted(LogisticRegression(C=strength, max_iter=500), rows, np.empty((len(rows), 0)))
+
+
+def _fitted(model: Any, rows: Sequence[tuple[Features, int]], dense: Floats) -> Linear:
+    from scipy import sparse
+    from sklearn.feature_extraction import DictVectorizer
+
+    check_cancelled()
+    features, labels = zip(*rows, strict=True)
+    # Each example comes twice, so a feature seen no more often belongs to one example alone.
+    uses = Counter(name for row in features for name in row)
+    table = DictVectorizer().fit([{name: 1 for name, count in uses.items() if count > 2}])
+    matrix = sparse.hstack([table.transform(features), dense], format="coo")
+    model.fit(sparse.csr_matrix((matrix.data, (matrix.row, matrix.col)), matrix.shape), labels)
+    # Rounded weights compress to a third of the size.
+    rounded = (np.round(model.coef_.T * 512) / 512).astype(np.float16)
+    named, unnamed = np.split(rounded, [len(table.feature_names_)])
+    return Linear(np.array(table.feature_names_), named, unnamed, model.intercept_)
 
 
 def main() -> None:
     from tools.models.encoders import SentenceEncoder
 
-    fit(SentenceEncoder(DEFAULT_ENCODER, "cpu"), training_examples()).save(
-        SHIPPED, weights_key(DEFAULT_ENCODER)
-    )
+    weights = fit(SentenceEncoder(DEFAULT_ENCODER, "cpu"), training_examples())
+    weights.save(SHIPPED, weights_key(DEFAULT_ENCODER))
 
 
 if __name__ == "__main__":

@@ -7,19 +7,20 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphs.routing.examples import examples_digest
-from graphs.routing.features import Features
+from graphs.routing.features import Features, Floats, cut_features, message_features
+from graphs.routing.message import Cut, Message
 from tools.base.data import data_path
-
-Floats = NDArray[np.floating[Any]]
 
 SHIPPED = data_path(__file__, "weights.npz")
 # Raise this with any change to the features or the fitting, so that stored weights count as stale.
-_VERSION = 1
+_VERSION = 2
+_HOPELESS_CUT = -4
 
 
 def weights_key(encoder_name: str) -> str:
@@ -28,7 +29,7 @@ def weights_key(encoder_name: str) -> str:
 
 @dataclass(frozen=True)
 class Linear:
-    """Logistic regression on named features and a vector."""
+    """A linear classifier over named features and a vector."""
 
     names: NDArray[np.str_]
     named: Floats
@@ -50,6 +51,22 @@ class Linear:
 class Weights:
     intent: Linear
     cut: Linear
+    """Picks, by wording alone, the likeliest place to cut a message in two."""
+    verdict: Linear
+    """Decides whether to cut there, once the intents of both halves are known."""
+
+    def chances(self, message: Message, vector: Floats) -> Floats:
+        """The probability of each intent, in the order of `Intent`."""
+        odds = np.exp(self.intent.scores(message_features(message), vector))
+        chances: Floats = odds / odds.sum()
+        return chances
+
+    def likeliest_cut(self, message: Message) -> tuple[Cut, float] | None:
+        """With its log odds. None where no cut is worth encoding the halves for."""
+        scored = [(cut, float(self.cut.scores(cut_features(cut))[0])) for cut in message.cuts()]
+        return max(
+            (pair for pair in scored if pair[1] > _HOPELESS_CUT), key=lambda pair: pair[1], default=None
+        )
 
     def save(self, path: Path, key: str) -> None:
         arrays: dict[str, Any] = {
@@ -66,8 +83,6 @@ class Weights:
     @classmethod
     def load(cls, path: Path, key: str) -> Self | None:
         """None if the file is missing, damaged or made for another key."""
-        from zipfile import BadZipFile
-
         try:
             with path.open("rb") as file, np.load(file) as stored:
                 if str(stored["key"]) != key:
@@ -80,9 +95,3 @@ class Weights:
                 )
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             return None
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max())
-    shares: Floats = odds / odds.sum()
-    return shares
