@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from tools.base.errors import BadInput
+
+MAX_MESSAGE = 4000
+
 _ESCAPE_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
@@ -16,6 +20,12 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
+
+
+def within_limit(message: str) -> str:
+    if len(message) > MAX_MESSAGE:
+        raise BadInput(f"A message can have at most {MAX_MESSAGE:,} characters; this has {len(message):,}.")
+    return message
 
 
 def folded(text: str) -> str:

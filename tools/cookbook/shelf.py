@@ -5,8 +5,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TypeVar
 
-import numpy as np
-
 from tools.base.database import Database
 from tools.base.job import Progress, report
 from tools.cookbook.index import DamagedIndex, index_at
@@ -28,12 +26,6 @@ class Encoders:
     text: TextEncoder
 
 
-def captions_of(recipe: Recipe) -> list[str]:
-    """What a photo is compared with."""
-    looks = recipe.description.partition(". ")[0][:200]
-    return [recipe.title, f"{recipe.title}. {looks}"] if looks else [recipe.title]
-
-
 def summary_of(recipe: Recipe) -> str:
     """What words are compared with."""
     names = ", ".join((recipe.title, *recipe.aliases))
@@ -50,11 +42,8 @@ class Shelf:
         self._batch = _FAST_BATCH if is_encoded else _SLOW_BATCH
 
     def caption_vectors(self, rows: Sequence[Row]) -> Vectors:
-        captions = [captions_of(row.recipe) for row in rows]
-        each = self._vectors.of_texts(self._encoders.photo, (text for texts in captions for text in texts))
-        summed = np.add.reduceat(each, np.cumsum([0, *map(len, captions[:-1])]))
-        unit: Vectors = summed / np.linalg.norm(summed, axis=1, keepdims=True)
-        return unit
+        """The bare title matches photos better than a description of the dish does."""
+        return self._vectors.of_texts(self._encoders.photo, (row.recipe.title for row in rows))
 
     def summary_vectors(self, rows: Sequence[Row]) -> Vectors:
         return self._vectors.of_texts(self._encoders.text, (summary_of(row.recipe) for row in rows))

@@ -1,0 +1,207 @@
+"""The headless core that the command, the app and scripts share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from assistant.settings import load_settings
+from tools.base.errors import BadInput
+from tools.base.job import Event, Job
+from tools.base.text import within_limit
+from tools.recipe.change import Change
+from tools.recipe.recipe import Recipe
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from assistant.conversation import Conversation
+    from graphs.attachments import Attached
+    from graphs.kitchen import Kitchen
+    from tools.answer.reply import Answer
+    from tools.cookbook.cookbook import ImportReport
+    from tools.household.profile import Household
+    from tools.models.interfaces import ChatModel
+    from tools.nutrition.totals import Nutrition
+    from tools.recipe.restrictions import Restriction
+    from tools.recognize.ingredients import Sighting
+
+
+class Assistant:
+    """Keywords are settings. `on_event` hears progress and drafts; `chat_model` replaces the configured model.
+
+    Nothing is loaded until it is needed.
+    """
+
+    def __init__(
+        self,
+        *,
+        on_event: Callable[[Event], None] | None = None,
+        chat_model: "ChatModel | None" = None,
+        **settings: Any,
+    ) -> None:
+        self.settings = load_settings(**settings)
+        self._listener = on_event or (lambda _: None)
+        self._chat_model = chat_model
+        self.cookbook = Recipes(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if "_kitchen" in vars(self):
+            self._kitchen.close()
+
+    @cached_property
+    def _kitchen(self) -> "Kitchen":
+        from assistant.equipment import equip
+
+        return equip(self.settings, self._chat_model)
+
+    def _reporting(self) -> AbstractContextManager[None]:
+        return Job(self._listener).running()
+
+    @property
+    def household(self) -> "Household":
+        return self._kitchen.household
+
+    @property
+    def _restrictions(self) -> "tuple[Restriction, ...]":
+        return self.household.profile.restrictions
+
+    def recipe(self, photo_or_text: "Attached", words: str = "") -> Recipe:
+        """The best guess, with `confidence` and `sources`. `words` are said beside a photo. Raises NotFood."""
+        from graphs.recipe_graph import make_recipe
+
+        with self._reporting():
+            return make_recipe(self._kitchen, *_photo_and_words(photo_or_text, words)).recipe
+
+    def search(self, photo_or_text: "Attached", limit: int = 5) -> list[Recipe]:
+        """Best first, and only those that suit the household."""
+        from graphs.looking import search
+
+        if not 1 <= limit <= 1000:
+            raise BadInput(f"The limit must be from 1 to 1,000, not {limit}.")
+        with self._reporting():
+            return search(self._kitchen, *_photo_and_words(photo_or_text), limit, self._restrictions)
+
+    def ingredients(self, photo: "Attached") -> "list[Sighting]":
+        from graphs.looking import ingredients
+        from tools.models.photos import open_photo
+
+        with self._reporting():
+            return ingredients(self._kitchen, open_photo(photo))
+
+    def warnings(self, recipe: Recipe) -> list[str]:
+        """What it has against the household's restrictions, which labels to read, and what is unchecked."""
+        from tools.recipe.restrictions import warnings_for
+
+        return warnings_for(recipe, self._restrictions)
+
+    def customize(self, recipe: Recipe, wish: str) -> Change:
+        """Raises Declined with the reason, or Unclear with a question. Stores nothing."""
+        from tools.customize.customize import customize
+
+        with self._reporting():
+            return customize(recipe, within_limit(wish), self._restrictions, self._kitchen.model)
+
+    def scale(self, recipe: Recipe, wish: str) -> Change:
+        """Such as "x2", "for 6", "a 20 cm round tin" or "I only have 2 eggs"."""
+        from tools.measure.scale import scale
+
+        return scale(recipe, within_limit(wish), self._restrictions)
+
+    def convert(self, recipe: Recipe, wish: str) -> Change:
+        """Such as "metric", "us" or "the flour by weight"."""
+        from tools.measure.convert import convert
+
+        return convert(recipe, within_limit(wish), self._restrictions)
+
+    def nutrition(self, recipe: Recipe) -> "Nutrition":
+        from tools.nutrition.totals import nutrition
+
+        return nutrition(recipe)
+
+    def ask(self, question: str, recipe: Recipe | None = None) -> "Answer":
+        with self._reporting():
+            return self._kitchen.answerer.answer(
+                within_limit(question), recipe, restrictions=self._restrictions
+            )
+
+    def route(
+        self,
+        text: str,
+        *,
+        has_recipe: bool = False,
+        attachment: Literal["photo", "video", "url", "file"] | None = None,
+    ) -> list[str]:
+        """The names of the intents in a message, in order."""
+        from graphs.chat_graph import route
+
+        with self._reporting():
+            routing = route(self._kitchen, text, has_recipe=has_recipe, attachment=attachment)
+        return [request.intent.value for request in routing.requests]
+
+    def conversation(self, id: str | None = None) -> "Conversation":
+        """A new one, or the stored one with this id."""
+        from assistant.conversation import Conversation
+
+        return Conversation(self._kitchen, self._listener, id)
+
+    def conversations(self) -> list[str]:
+        """Their ids, the latest first."""
+        from graphs.dialogue import Dialogues
+
+        return Dialogues(self._kitchen.database).ids()
+
+    def describe(self) -> dict[str, Any]:
+        """The settings in force, without the key, and what they come to on this machine."""
+        from tools.models.devices import find_device
+
+        model = self._kitchen.model
+        return self.settings.model_dump(mode="json") | {
+            "model": model.name,
+            "device": str(find_device(self.settings.device)),
+            "strategy": self._kitchen.strategy,
+            "recipes": len(self.cookbook),
+        }
+
+    def warm_up(self) -> None:
+        """Load what a first message needs, as a front does while its user types."""
+        with self._reporting():
+            self.route("hello")
+            self._kitchen.cookbook.warm_up()
+
+
+class Recipes:
+    """The cookbook: your own recipes, then the starter cookbook's."""
+
+    def __init__(self, assistant: Assistant) -> None:
+        self._assistant = assistant
+
+    def add(self, source: str | Path | Recipe) -> "ImportReport":
+        """A recipe, a Markdown or JSON Lines file, or a folder of them."""
+        with self._assistant._reporting():
+            return self._assistant._kitchen.cookbook.add(source)
+
+    def __len__(self) -> int:
+        return len(self._assistant._kitchen.cookbook)
+
+    def __iter__(self) -> Iterator[Recipe]:
+        return iter(self._assistant._kitchen.cookbook)
+
+
+def _photo_and_words(photo_or_text: "Attached", words: str = "") -> "tuple[Image | None, str]":
+    from graphs.attachments import only_photo, split_message
+
+    if isinstance(photo_or_text, str):
+        text, attachments = split_message(within_limit(f"{photo_or_text} {words}"))
+    else:
+        text, attachments = split_message(within_limit(words), [photo_or_text])
+    if other := next((each for each in attachments if each.kind != "photo"), None):
+        raise BadInput(f"{other.source} is not a photo; use JPEG, PNG, WebP or HEIC.")
+    return only_photo(attachments), text

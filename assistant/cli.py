@@ -1,0 +1,331 @@
+"""The `sous` command. Each subcommand imports what it needs, so that `--help` and `scale` start quickly."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Context, Option
+
+from assistant import output
+from tools.base.errors import BadInput, SousError
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
+    from tools.recipe.recipe import Recipe
+
+app = typer.Typer(
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+profile_app = typer.Typer()
+app.add_typer(profile_app, name="profile")
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+File = Annotated[
+    Path, Argument(metavar="FILE", help="A recipe in Markdown, or - for standard input.", allow_dash=True)
+]
+
+
+@contextmanager
+def _sous(context: Context, **settings: Any) -> "Iterator[Assistant]":
+    from assistant.api import Assistant
+
+    with (
+        output.progress_on_stderr() as listener,
+        Assistant(on_event=listener, **context.obj, **settings) as sous,
+    ):
+        yield sous
+
+
+def _read(file: Path) -> "Recipe":
+    from tools.recipe.markdown import MAX_CHARACTERS
+    from tools.recipe.reading import read_text, reading
+    from tools.recipe.recipe import Recipe
+
+    if file != Path("-"):
+        return Recipe.from_text(read_text(file), title=file.stem)
+    with (
+        reading(Path("standard input")),
+        open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin,
+    ):  # noqa: PTH123
+        return Recipe.from_text(stdin.read(MAX_CHARACTERS + 1), title="Recipe")
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: Context,
+    home: Annotated[
+        Path | None, Option(help="The folder for your recipes, conversations and profile.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(help="A hub name, a folder, or the model's name on the server.")
+    ] = None,
+    server_url: Annotated[str | None, Option(help="An OpenAI-compatible server to use as the model.")] = None,
+    resume: Annotated[bool, Option("--resume", "-r", help="Carry on with the last conversation.")] = False,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Show Sous a dish and get a recipe, then talk to it. With no command, it opens the chat."""
+    context.obj = {"home": home, "model": model, "server_url": server_url}
+    if version:
+        from importlib.metadata import version as version_of
+
+        print(f"sous {version_of('sous')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise BadInput("The chat needs a terminal; `sous --help` lists the commands for scripts.")
+        from assistant.tui.app import run
+
+        run(context.obj, resume=resume)
+
+
+@app.command()
+def recipe(
+    context: Context,
+    request: Annotated[
+        list[str], Argument(metavar="PHOTO|WORDS...", help="A photo, a dish's name, or what is at hand.")
+    ],
+    candidates: Annotated[
+        int | None, Option("--candidates", "-s", help="How many candidates vote, 1 to 11.")
+    ] = None,
+    strategy: Annotated[str | None, Option(help="auto, write or adapt.")] = None,
+    agreement: Annotated[str | None, Option(help="cosine, bleu, sacrebleu or rouge_l.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a recipe. Words after a photo count: sous recipe stew.jpg "it's lamb, not beef"."""
+    from dataclasses import replace
+
+    from graphs.wording import doubt, provenance
+
+    with _sous(context, candidates=candidates, strategy=strategy, agreement=agreement) as sous:
+        made = sous.recipe(*_photo_first(request))
+        warnings = sous.warnings(made)
+    remarks = (" ".join(remark.splitlines()) for remark in (made.origin.remarks if made.origin else ()))
+    notes = filter(None, (*made.notes, *remarks, doubt(made), *warnings, provenance(made)))
+    output.result(
+        replace(made, notes=tuple(notes)), output.recipe_data(made) | {"warnings": warnings}, as_json=as_json
+    )
+
+
+def _photo_first(request: list[str]) -> tuple[Path | str, str]:
+    """The shell has already said where a path ends, spaces and all."""
+    from tools.models.photos import PHOTO_SUFFIXES
+
+    photo = next(
+        (each for each in request if Path(each).suffix.lower() in PHOTO_SUFFIXES and "://" not in each), None
+    )
+    words = " ".join(each for each in request if each is not photo)
+    return (Path(photo), words) if photo else (words, "")
+
+
+@app.command()
+def ingredients(context: Context, photo: Path, as_json: Json = False) -> None:
+    """Name the foods in a photo."""
+    from graphs.wording import foods_seen
+
+    with _sous(context) as sous:
+        sightings = sous.ingredients(photo)
+    output.result(foods_seen(sightings), list(map(asdict, sightings)), as_json=as_json)
+
+
+@app.command()
+def search(
+    context: Context,
+    request: Annotated[list[str], Argument(metavar="PHOTO|WORDS...")],
+    limit: Annotated[int, Option(help="How many recipes to list.")] = 5,
+    as_json: Json = False,
+) -> None:
+    """Search the cookbook by a photo or by words."""
+    from graphs.wording import headline
+
+    with _sous(context) as sous:
+        found = sous.search(_photo_first(request)[0], limit)
+    output.aside("" if found else "I found nothing like that in the cookbook.")
+    if found or as_json:
+        output.result("\n".join(map(headline, found)), list(map(output.recipe_data, found)), as_json=as_json)
+
+
+@app.command("import")
+def import_(
+    context: Context, paths: Annotated[list[str], Argument(metavar="PATH...")], as_json: Json = False
+) -> None:
+    """Add Markdown and JSON Lines files, or folders of them, to your cookbook."""
+    from tools.cookbook.cookbook import ImportReport
+    from tools.cookbook.files import Problem
+
+    total = ImportReport()
+    with _sous(context) as sous:
+        for path in paths:
+            try:
+                total += sous.cookbook.add(path)
+            except BadInput as error:
+                if len(paths) == 1:
+                    raise
+                total.problems.append(Problem(path, str(error)))
+    output.result(total, asdict(total), as_json=as_json)
+    raise typer.Exit(any(problem.skipped for problem in total.problems))
+
+
+@app.command()
+def ask(
+    context: Context,
+    question: list[str],
+    file: Annotated[
+        Path | None, Option("--recipe", metavar="FILE", help="The recipe that it is about.", allow_dash=True)
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a question about cooking, or about a recipe."""
+    with _sous(context) as sous:
+        answer = sous.ask(" ".join(question), file and _read(file))
+    output.result(
+        f"{answer.text}\nSource: {answer.source}." if answer.source else answer.text,
+        asdict(answer),
+        as_json=as_json,
+    )
+
+
+@app.command()
+def customize(context: Context, file: File, wish: list[str], as_json: Json = False) -> None:
+    """Change a recipe: sous customize cake.md no eggs."""
+    with _sous(context) as sous:
+        change = sous.customize(_read(file), " ".join(wish))
+    output.changed(change, as_json=as_json)
+
+
+@app.command()
+def scale(
+    context: Context,
+    file: File,
+    wish: Annotated[list[str] | None, Argument(help='Such as "x2", "for 6" or "I only have 2 eggs".')] = None,
+    factor: Annotated[str | None, Option(help="Such as 2, 1.5 or 2/3.")] = None,
+    servings: Annotated[int | None, Option(help="The number to serve.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Scale a recipe by a factor, to servings, to a pan or to what you have."""
+    wishes = [" ".join(wish or ()), factor and f"x{factor}", servings is not None and f"{servings} servings"]
+    if len(given := [each for each in wishes if each]) != 1:
+        raise BadInput("Give one of --factor, --servings or a wish such as x2.")
+    with _sous(context) as sous:
+        change = sous.scale(_read(file), str(given[0]))
+    output.changed(change, as_json=as_json)
+
+
+@app.command()
+def convert(
+    context: Context,
+    file: File,
+    wish: Annotated[list[str], Argument(help='metric, us, or such as "the flour by weight".')],
+    as_json: Json = False,
+) -> None:
+    """Convert a recipe's units."""
+    with _sous(context) as sous:
+        change = sous.convert(_read(file), " ".join(wish))
+    output.changed(change, as_json=as_json)
+
+
+@app.command()
+def nutrition(file: File, as_json: Json = False) -> None:
+    """Estimate a recipe's nutrition per serving."""
+    from tools.nutrition.totals import nutrition as estimate
+
+    found = estimate(_read(file))
+    output.result(found, found.to_dict(), as_json=as_json)
+
+
+@app.command()
+def show(
+    context: Context,
+    conversation: Annotated[str | None, Option(help="Its id; the last one by default.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the recipe that is open in a conversation."""
+    with _sous(context) as sous:
+        chat = sous.conversation(conversation or next(iter(sous.conversations()), None))
+        if not (found := chat.recipe):
+            raise BadInput("No recipe is open in that conversation.")
+        output.result(found, output.recipe_data(found), as_json=as_json)
+        output.warn(chat.warnings)
+
+
+@app.command()
+def doctor(context: Context, as_json: Json = False) -> None:
+    """Show the settings in force, the device and the model."""
+    with _sous(context) as sous:
+        facts = sous.describe()
+    output.result("\n".join(f"{name}: {value}" for name, value in facts.items()), facts, as_json=as_json)
+
+
+@profile_app.callback(invoke_without_command=True)
+def profile(context: Context, as_json: Json = False) -> None:
+    """Show or change the household's allergies, diets, dislikes, servings and units."""
+    if context.invoked_subcommand is None:
+        with _sous(context) as sous:
+            output.result(sous.household.profile, asdict(sous.household.profile), as_json=as_json)
+
+
+@profile_app.command()
+def add(
+    context: Context,
+    what: Annotated[list[str], Argument(help="A diet, an allergen or a food.")],
+    reason: Annotated[
+        str | None,
+        Option(help="allergy, diet or dislike. By default a diet is a diet and all else an allergy."),
+    ] = None,
+    person: str = "you",
+) -> None:
+    """Remember something that is not to be eaten."""
+    from tools.household.profile import as_restriction
+
+    why: Any = reason or ("diet" if as_restriction(" ".join(what)).is_diet else "allergy")
+    with _sous(context) as sous:
+        print(sous.household.remember(" ".join(what), why, person))
+
+
+@profile_app.command()
+def remove(
+    context: Context, what: list[str], person: Annotated[str, Option(help="Everyone by default.")] = ""
+) -> None:
+    """Forget a diet, an allergen or a food."""
+    with _sous(context) as sous:
+        before = sous.household.profile
+        if (after := sous.household.forget(" ".join(what), person)) == before:
+            raise BadInput(
+                f"The profile has nothing about {' '.join(what)}{f' for {person}' if person else ''}."
+            )
+    print(after)
+
+
+@profile_app.command("set")
+def set_(
+    context: Context,
+    servings: Annotated[int | None, Option(help="For new recipes; 0 forgets it.")] = None,
+    units: Annotated[str | None, Option(help="metric or us; none forgets it.")] = None,
+) -> None:
+    """Set the usual servings and units."""
+    system: Any = None if units == "none" else units
+    with _sous(context) as sous:
+        if servings is not None:
+            sous.household.set_servings(servings or None)
+        print(sous.household.set_units(system) if units else sous.household.profile)
+
+
+@profile_app.command()
+def clear(context: Context) -> None:
+    """Forget the whole profile."""
+    with _sous(context) as sous:
+        output.aside(f"Forgotten:\n{sous.household.profile}")
+        sous.household.clear()
+
+
+def main() -> None:
+    try:
+        app()
+    except SousError as error:
+        output.aside(str(error))
+        sys.exit(1)

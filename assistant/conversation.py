@@ -1,0 +1,93 @@
+"""A conversation, as calls or as a stream of events."""
+
+import threading
+import uuid
+from collections.abc import Callable, Generator, Sequence
+from queue import SimpleQueue
+
+from graphs.attachments import Attached
+from graphs.dialogue import Dialogues, Message
+from graphs.events import Reply
+from graphs.kitchen import Kitchen
+from tools.base.errors import BadInput
+from tools.base.job import Event, Job
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import warnings_for
+
+
+class Conversation:
+    """Each turn is stored as it ends, so `Assistant.conversation(id)` carries on after a restart."""
+
+    def __init__(self, kitchen: Kitchen, listener: Callable[[Event], None], id: str | None = None) -> None:
+        self._kitchen = kitchen
+        self._listener = listener
+        self._dialogues = Dialogues(kitchen.database)
+        self._one_turn = threading.Lock()
+        self._stop = threading.Event()
+        if id is not None and self._dialogues.load(id) is None:
+            raise BadInput(f'There is no conversation "{id}" in {kitchen.home}.')
+        self.id = id or uuid.uuid4().hex[:12]
+
+    @property
+    def recipe(self) -> Recipe | None:
+        dialogue = self._dialogues.load(self.id)
+        return self._dialogues.version(dialogue.version).recipe if dialogue and dialogue.version else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the open recipe has against the household's and the guests' restrictions."""
+        dialogue, recipe = self._dialogues.load(self.id), self.recipe
+        return (
+            warnings_for(recipe, (*self._kitchen.household.profile.restrictions, *dialogue.guests))
+            if dialogue and recipe
+            else []
+        )
+
+    def messages(self, limit: int = 200) -> list[Message]:
+        """The latest, oldest first."""
+        return self._dialogues.messages(self.id, limit)
+
+    def open(self, recipe: Recipe) -> Reply:
+        from graphs.chat_graph import open_recipe
+
+        with self._one_turn:
+            return open_recipe(self._kitchen, self.id, recipe)
+
+    def send(self, text: str, attachments: Sequence[Attached] = ()) -> Reply:
+        """What goes wrong comes back as a `Failure`, a kind of reply, and the conversation goes on."""
+        return self._turn(text, attachments, Job(self._listener))
+
+    def stream(self, text: str, attachments: Sequence[Attached] = ()) -> Generator[Event, None, None]:
+        """The same turn as events, of which the last is the `Reply`. Closing the stream early cancels the turn."""
+        events: SimpleQueue[Event | BaseException] = SimpleQueue()
+        job = Job(events.put)
+
+        def work() -> None:
+            try:
+                events.put(self._turn(text, attachments, job))
+            except BaseException as error:  # noqa: BLE001 - raised again in the reader's thread
+                events.put(error)
+
+        self._stop = job.stop
+        threading.Thread(target=work, name="sous-turn", daemon=True).start()
+        try:
+            while not isinstance(event := events.get(), BaseException):
+                yield event
+                if isinstance(event, Reply):
+                    return
+            raise event
+        finally:
+            job.stop.set()
+
+    def cancel(self) -> None:
+        """From any thread. The turn in progress ends with a `Failure` and changes nothing."""
+        self._stop.set()
+
+    def _turn(self, text: str, attachments: Sequence[Attached], job: Job) -> Reply:
+        with self._one_turn, job.running():
+            self._stop = job.stop
+            from graphs.chat_graph import take_turn
+
+            return take_turn(
+                self._kitchen, self.id, text, [attachments] if isinstance(attachments, str) else attachments
+            )

@@ -1,0 +1,83 @@
+"""Settings: a keyword beats a SOUS_* variable, which beats config.toml in the home folder."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+
+from tools.base.errors import BadInput
+from tools.recipe.reading import read_text
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SOUS_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    home: Path = Field(user_data_path("sous", False), description="Your recipes, conversations and profile.")
+    cache: Path = Field(user_cache_path("sous", False), description="What is the same for every home.")
+    starter_cookbook: bool = Field(True, description="Search the starter cookbook beside your own.")
+    strategy: Literal["auto", "write", "adapt"] = Field("auto", description="`auto` writes if the model can.")
+    candidates: int = Field(5, ge=1, le=11, description="How many candidates vote.")
+    agreement: Literal["cosine", "bleu", "sacrebleu", "rouge_l"] = Field(
+        "cosine", description="How they are compared."
+    )
+    look: bool = Field(True, description="Whether `adapt` asks the vision-language model about the photo.")
+    model: str | None = Field(None, description="A hub name, a folder, or the model's name on the server.")
+    adapter: str | None = Field(None, description="A PEFT adapter for a local model.")
+    device: str = Field(
+        "auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$", description="Where local models run."
+    )
+    server_url: str | None = Field(None, description="An OpenAI-compatible server to use as the model.")
+    api_key: SecretStr | None = Field(None, description="That server's key.")
+    photo_encoder: str = Field("google/siglip-base-patch16-224", description="A SigLIP model.")
+    text_encoder: str = Field(
+        "sentence-transformers/all-MiniLM-L6-v2", description="A sentence-transformers model."
+    )
+
+    @field_validator("home", "cache")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 - Path.expanduser raises on an unknown ~user
+
+    @field_validator("model", "adapter", "photo_encoder", "text_encoder", mode="before")
+    @classmethod
+    def _folder_as_text(cls, value: object) -> object:
+        return str(value) if isinstance(value, Path) else value
+
+    @model_validator(mode="after")
+    def _server_has_a_model(self) -> "Settings":
+        if self.server_url and not self.model:
+            raise ValueError("with server_url, set model to the name of the server's model")
+        return self
+
+
+def load_settings(**given: Any) -> Settings:
+    """A keyword that is None counts as not given."""
+    chosen = EnvSettingsSource(Settings)() | {
+        name: value for name, value in given.items() if value is not None
+    }
+    try:
+        home = Settings.model_construct(**chosen).home
+        return Settings(**_config_in(Path(home)) | chosen)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            raise BadInput(
+                f"There is no setting {name}; the settings are {', '.join(Settings.model_fields)}."
+            ) from None
+        reason = first["msg"].removeprefix("Value error, ")
+        raise BadInput(f"Bad setting{f' {name}' if name else ''}: {reason[0].lower()}{reason[1:]}.") from None
+
+
+def _config_in(home: Path) -> dict[str, Any]:
+    path = Path(os.path.expanduser(home), "config.toml")  # noqa: PTH111
+    try:
+        return tomllib.loads(read_text(path)) if os.path.isfile(path) else {}  # noqa: PTH113 - never raises
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from error

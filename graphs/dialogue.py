@@ -1,0 +1,98 @@
+"""A conversation's stored state.
+
+It is small, plain and of fixed size: recipes are rows that it refers to by number, and messages are only
+appended, so the 500th turn costs what the 5th does. LangGraph's own checkpoints would store class names
+and grow with every step.
+"""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass, field
+from typing import NamedTuple
+
+from tools.base.database import Database
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
+
+
+@dataclass(frozen=True)
+class Version:
+    recipe: Recipe
+    asked: tuple[Restriction, ...] = ()
+    """What was asked of this dish, such as "make it vegan". Later edits keep to it, and undo takes it back."""
+    original: int | None = None
+    """The version in which the dish was opened, unless it is this one."""
+    parent: int | None = None
+
+
+@dataclass
+class Dialogue:
+    version: int | None = None
+    undone: list[int] = field(default_factory=list)
+    guests: list[Restriction] = field(default_factory=list)
+    last_told: Restriction | None = None
+    """Who "she" is."""
+    choices: list[int] = field(default_factory=list)
+    """The versions that "the second one" picks from."""
+    offer: str = ""
+    """The change that "yes" accepts."""
+    waiting: list[list[str]] = field(default_factory=list)
+    """Intent and text of a request that Sous asked about; two where it asked which was meant."""
+    asked_back: str = ""
+    question: str = ""
+    """The cook's last question, for "and the sugar?"."""
+
+
+class Message(NamedTuple):
+    role: str
+    """`cook` or `sous`."""
+    text: str
+
+
+class Dialogues:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def ids(self) -> list[str]:
+        """The latest first."""
+        return [name for (name,) in self._database.rows("SELECT id FROM conversations ORDER BY updated DESC")]
+
+    def load(self, conversation: str) -> Dialogue | None:
+        if not (rows := self._database.rows("SELECT state FROM conversations WHERE id = ?", conversation)):
+            return None
+        state = json.loads(rows[0][0])
+        state["guests"] = [Restriction(**guest) for guest in state["guests"]]
+        state["last_told"] = state["last_told"] and Restriction(**state["last_told"])
+        return Dialogue(**state)
+
+    def save(self, conversation: str, dialogue: Dialogue, messages: Sequence[Message]) -> None:
+        with self._database.transaction() as connection:
+            state = json.dumps(asdict(dialogue))
+            connection.execute(
+                "INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)", (conversation, state, time.time())
+            )
+            rows = [(conversation, *message) for message in messages]
+            connection.executemany("INSERT INTO messages (conversation, role, text) VALUES (?, ?, ?)", rows)
+
+    def messages(self, conversation: str, limit: int) -> list[Message]:
+        query = "SELECT role, text FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT ?"
+        return [Message(*row) for row in reversed(self._database.rows(query, conversation, limit))]
+
+    def version(self, number: int) -> Version:
+        ((parent, text),) = self._database.rows("SELECT parent, body FROM versions WHERE id = ?", number)
+        body = json.loads(text)
+        asked = tuple(Restriction(*each) for each in body["asked"])
+        return Version(Recipe.from_dict(body["recipe"]), asked, body["original"], parent)
+
+    def add_version(self, version: Version) -> int:
+        body = {
+            "recipe": version.recipe.to_dict(),
+            "asked": list(map(astuple, version.asked)),
+            "original": version.original,
+        }
+        with self._database.transaction():
+            insert = "INSERT INTO versions (parent, body) VALUES (?, ?) RETURNING id"
+            return int(
+                self._database.rows(insert, version.parent, json.dumps(body, ensure_ascii=False))[0][0]
+            )

@@ -1,0 +1,31 @@
+"""What the graphs tell a front, beside `Progress` and `Token`."""
+
+from dataclasses import dataclass
+
+from tools.base.job import Event
+from tools.recipe.edits import Edit
+from tools.recipe.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Draft(Event):
+    """The nearest cookbook recipe, to read while the candidates are made."""
+
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Reply(Event):
+    """The last event of every turn."""
+
+    text: str
+    """All that Sous says, the warnings included."""
+    recipe: Recipe | None = None
+    """The open recipe, if this turn made, opened or changed it."""
+    edits: tuple[Edit, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure(Reply):
+    """The reply to a turn that ended in an error, or was cancelled. The conversation goes on."""

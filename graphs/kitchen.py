@@ -1,0 +1,78 @@
+"""Everything that the graphs work with. Building it loads nothing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tools.base.database import Database
+from tools.cookbook.cookbook import Cookbook
+from tools.cookbook.schema import VECTORS_TABLE, open_store
+from tools.cookbook.shelf import Encoders
+from tools.cookbook.vectors import VectorCache
+from tools.generate.agreement import Measure
+from tools.household.profile import Household
+from tools.models.interfaces import ChatModel, Vectors
+
+if TYPE_CHECKING:
+    from graphs.routing.router import Router
+    from tools.answer.answerer import Answerer
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a recipe is made."""
+
+    strategy: Literal["auto", "write", "adapt"] = "auto"
+    candidates: int = 5
+    agreement: Measure = "cosine"
+    look: bool = True
+    """Whether `adapt` asks the vision-language model about the photo."""
+
+
+@dataclass
+class Kitchen:
+    home: Path
+    cache: Path
+    encoders: Encoders
+    model: ChatModel
+    method: Method = field(default_factory=Method)
+    starter_cookbook: bool = True
+
+    def __post_init__(self) -> None:
+        self.database = open_store(self.home)
+        self.cookbook = Cookbook(self.database, self.encoders, self.cache if self.starter_cookbook else None)
+        self.household = Household(self.database)
+        self._cached = Database(self.cache / "vectors.db", [[VECTORS_TABLE]])
+
+    @property
+    def strategy(self) -> Literal["write", "adapt"]:
+        if self.method.strategy == "auto":
+            return "write" if self.model.abilities.writes else "adapt"
+        return self.method.strategy
+
+    def embed_captions(self, captions: Iterable[str]) -> Vectors:
+        """For Sous' own texts only: the cache is outside the home."""
+        return VectorCache(self._cached).of_texts(self.encoders.photo, captions)
+
+    @cached_property
+    def router(self) -> "Router":
+        from graphs.routing.router import Router
+
+        return Router(self.encoders.text, self.cache)
+
+    @cached_property
+    def answerer(self) -> "Answerer":
+        from tools.answer.answerer import Answerer
+
+        return Answerer(
+            self.encoders.text,
+            lambda texts: VectorCache(self._cached).of_texts(self.encoders.text, texts),
+            self.model,
+            lambda words: [hit.recipe for hit in self.cookbook.by_words(words, 5)],
+        )
+
+    def close(self) -> None:
+        self.cookbook.close()
+        self._cached.close()

@@ -1,0 +1,77 @@
+"""The first look at a photo, and searches, for the graphs and the API alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from PIL.Image import Image
+
+from graphs.kitchen import Kitchen
+from tools.base.errors import NotFood
+from tools.base.job import Progress, report
+from tools.cookbook.search import Hit
+from tools.generate import leads
+from tools.generate.wish import Wish, read_wish
+from tools.models.interfaces import Vectors
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction, suits
+from tools.recipe.timing import durations_in
+from tools.recipe.words import blanked
+from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in, softmax
+from tools.recognize.scene import Scene, scene_of
+
+_NEIGHBOUR_SHARPNESS = 70
+_SEARCHED_TO_FILTER = 300
+
+
+@dataclass(frozen=True)
+class Glance:
+    vector: Vectors
+    scene: Scene
+    hits: list[Hit]
+
+
+def encode(kitchen: Kitchen, photo: Image) -> Vectors:
+    report(Progress("Looking at the photo"))
+    vector: Vectors = kitchen.encoders.photo.encode_photos([photo])[0]
+    return vector
+
+
+def glance(kitchen: Kitchen, vector: Vectors, wish: Wish) -> Glance:
+    hits = leads.photo_hits(kitchen.cookbook, vector, wish)
+    scene = scene_of(vector, kitchen.embed_captions, max((hit.fit for hit in hits), default=-1))
+    if scene == "other":
+        raise NotFood("I see no food in that photo; try one of a dish or of groceries.")
+    return Glance(vector, scene, hits)
+
+
+def ingredients(kitchen: Kitchen, photo: Image) -> list[Sighting]:
+    seen = glance(kitchen, encode(kitchen, photo), Wish())
+    if seen.scene == "groceries":
+        return groceries_in(seen.vector, kitchen.embed_captions)
+    weights = softmax([_NEIGHBOUR_SHARPNESS * hit.score for hit in seen.hits]).tolist() if seen.hits else []
+    return foods_in_dish(seen.vector, kitchen.embed_captions, [hit.recipe for hit in seen.hits], weights)
+
+
+def search(
+    kitchen: Kitchen, photo: Image | None, words: str, limit: int, restrictions: Sequence[Restriction]
+) -> list[Recipe]:
+    """Only recipes that suit the restrictions, and any diet or time that the words give."""
+    times = durations_in(words)
+    wish = read_wish(blanked(words, [(time.start, time.end) for time in times]))
+    avoid = (*restrictions, *wish.unwanted)
+    wanted = max(limit, _SEARCHED_TO_FILTER if avoid or times else leads.RETRIEVED)
+    if photo:
+        found = (hit.recipe for hit in kitchen.cookbook.by_photo(encode(kitchen, photo), wanted))
+    elif wish.lists_foods and len(wish.foods) > 1:
+        found = (hit.recipe for hit in kitchen.cookbook.by_foods(wish.foods, wanted))
+    elif wish.name:
+        found = (
+            hit.recipe
+            for hit in kitchen.cookbook.by_words(wish.name, wanted)
+            if hit.score >= leads.LEAST_RELATED
+        )
+    else:
+        found = (recipe for recipe in kitchen.cookbook)
+    in_time = (recipe for recipe in found if not times or 0 < (recipe.times.total or 0) <= times[0].most)
+    return list(islice((recipe for recipe in in_time if suits(recipe, avoid)), limit))

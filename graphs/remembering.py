@@ -1,0 +1,116 @@
+"""Taking note of who cannot eat what. Every message passes through here, whatever it asks for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphs.follow_ups import mentions
+from graphs.routing.intents import Intent, Request
+from graphs.turn import Turn
+from tools.base.errors import Declined, Unclear
+from tools.base.text import joined
+from tools.customize.customize import fit
+from tools.household import statements
+from tools.household.profile import Profile, described
+from tools.household.statements import Told, restrictions_told
+from tools.measure.scale import scale_to
+from tools.recipe.restrictions import conflicts
+
+
+def listen(turn: Turn, words: str, requests: Sequence[Request]) -> None:
+    household, dialogue = turn.kitchen.household, turn.dialogue
+    last = dialogue.last_told
+    earlier = last and Told(last, lasting=last not in dialogue.guests)
+    facts = [request.text for request in requests if request.intent is Intent.REMEMBER]
+    told = [each for fact in facts for each in restrictions_told(fact, earlier, to_remember=True)]
+    heard = {each.restriction.what for each in told}
+    # A passing "I hate olives" changes the dish, and only a request to forget drops an allergy.
+    for each in restrictions_told(words, earlier):
+        if each.restriction.what not in heard and not each.withdrawn:
+            is_passing = each.restriction.reason == "dislike"
+            told.append(Told(replace(each.restriction, person=""), lasting=False) if is_passing else each)
+    turn.told = [each for each in told if not each.withdrawn]
+    kept, guests, dropped = [], [], []
+    for each in told:
+        restriction = each.restriction
+        if each.withdrawn:
+            dropped += _forget(turn, each)
+        elif each.lasting:
+            household.remember(restriction.what, restriction.reason, restriction.person)
+            kept.append(restriction)
+        elif restriction.person:
+            dialogue.guests = list(Profile(tuple(dialogue.guests)).adding(restriction).restrictions)
+            guests.append(restriction)
+        dialogue.last_told = restriction if restriction.person and not each.withdrawn else dialogue.last_told
+    turn.notices += [
+        *([f"I'll remember: {joined(map(described, kept))}."] if kept else []),
+        *([f"For this conversation: {joined(map(described, guests))}."] if guests else []),
+        *dropped,
+    ]
+
+
+def _forget(turn: Turn, told: Told) -> list[str]:
+    """One person's allergy goes only when that person is named, or nobody else has it."""
+    what, person = told.restriction.what, told.restriction.person
+    having = [each for each in turn.people if each.what == what]
+    named = [each for each in having if each.person == person]
+    if not having:
+        return [f"I had nothing noted about {what}."]
+    if not named and (len(having) > 1 or person != statements.YOU):
+        return [f"I still remember {joined(map(described, having))}. Say whose I should forget."]
+    (gone, *_) = named or having
+    turn.dialogue.guests = [guest for guest in turn.dialogue.guests if guest != gone]
+    turn.kitchen.household.forget(gone.what, gone.person)
+    return [f"I've forgotten: {described(gone)}."]
+
+
+def remember(turn: Turn, request: str) -> None:
+    """Show or change what is remembered about the household: allergies, diets, dislikes, servings, units."""
+    household = turn.kitchen.household
+    if statements.asks_to_forget_all(request):
+        turn.say(f"I've forgotten all of this:\n{household.profile}")
+        household.clear()
+        turn.dialogue.guests = []
+        return
+    forgotten = statements.forgotten_defaults(request)
+    servings = statements.servings_told(request)
+    if "servings" in forgotten:
+        household.set_servings(None)
+        turn.say("I've forgotten your usual servings.")
+    elif servings and turn.version and not statements.says("lasting", request):
+        turn.apply(scale_to(turn.recipe, servings=servings, restrictions=turn.restrictions))
+    elif servings:
+        household.set_servings(servings)
+        turn.say(f"I'll remember: new recipes serve {servings}.")
+    if "units" in forgotten:
+        household.set_units(None)
+        turn.say("I've forgotten your usual units.")
+    elif units := statements.units_told(request):
+        household.set_units("us" if units == "us" else "metric")
+        turn.say(f"I'll remember: new recipes use {'US' if units == 'us' else units} units.")
+    if turn.lines or turn.notices:
+        return
+    if request and not statements.asks_to_see(request):
+        turn.say(
+            "I noted nothing from that. I can remember allergies, diets, dislikes, your usual servings and units."
+        )
+    turn.say(
+        str(household.profile),
+        *(f"• {described(guest)}, for this conversation" for guest in turn.dialogue.guests),
+    )
+
+
+def fit_to_news(turn: Turn, requests: Sequence[Request]) -> None:
+    """ "My mum's coeliac" changes the open recipe. A question never does, nor does opening one."""
+    news = [each.restriction for each in turn.told if each.restriction.person]
+    intents = {request.intent for request in requests}
+    only_looking = (
+        intents & {Intent.QUESTION, Intent.IMPORT, Intent.SEARCH, Intent.NUTRITION}
+        and Intent.CUSTOMIZE not in intents
+    )
+    if not turn.version or only_looking or mentions("leave_it", turn.message):
+        return
+    if any(conflict.certain for conflict in conflicts(turn.recipe, news)):
+        try:
+            turn.apply(fit(turn.recipe, turn.restrictions))
+        except (Declined, Unclear) as refusal:
+            turn.say(*([] if str(refusal) in turn.lines else [str(refusal)]))

@@ -1,0 +1,123 @@
+"""One turn's working state: what the tools read and change. Nothing of it is stored until `finish`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from PIL.Image import Image
+
+from graphs.attachments import Attachment, only_photo
+from graphs.dialogue import Dialogue, Dialogues, Message, Version
+from graphs.events import Failure, Reply
+from graphs.kitchen import Kitchen
+from tools.base.errors import Unclear
+from tools.base.text import printable
+from tools.household.statements import Told
+from tools.recipe.change import Change
+from tools.recipe.edits import Edit
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction, warnings_for
+
+_MOST_REDOS = 100
+
+
+@dataclass
+class Turn:
+    kitchen: Kitchen
+    conversation: str
+    message: str
+    attachments: Sequence[Attachment] = ()
+    told: Sequence[Told] = ()
+    """What this message says about who cannot eat what."""
+    edits: list[Edit] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What was remembered or forgotten. It stands even if the rest of the turn fails."""
+    failed: bool = False
+
+    def __post_init__(self) -> None:
+        self.dialogues = Dialogues(self.kitchen.database)
+        self.before = self.dialogues.load(self.conversation) or Dialogue()
+        # An offer or a question of Sous' own holds for the next message only.
+        self.dialogue = replace(self.before, offer="", waiting=[], guests=list(self.before.guests))
+        self.go_to(self.before.version)
+
+    def go_to(self, number: int | None) -> None:
+        self.dialogue.version = number
+        self.stored = self.version = None if number is None else self.dialogues.version(number)
+
+    @property
+    def recipe(self) -> Recipe:
+        if self.version is None:
+            raise Unclear("No recipe is open yet. Which dish shall we make? Name it or show me a photo.")
+        return self.version.recipe
+
+    @property
+    def people(self) -> list[Restriction]:
+        """The restrictions of those who will eat."""
+        return [*self.kitchen.household.profile.restrictions, *self.dialogue.guests]
+
+    @property
+    def restrictions(self) -> list[Restriction]:
+        people = self.people
+        asked = (
+            (each for each in self.version.asked if each.what not in {other.what for other in people})
+            if self.version
+            else ()
+        )
+        return [*people, *asked]
+
+    def photo(self) -> Image | None:
+        return only_photo(self.attachments)
+
+    def say(self, *lines: str) -> None:
+        self.lines += filter(None, lines)
+
+    def open(self, recipe: Recipe, asked: Sequence[Restriction] = ()) -> None:
+        self.version = Version(recipe, tuple(asked))
+
+    def apply(self, change: Change, asked: Sequence[Restriction] | None = None) -> None:
+        assert self.version
+        if self.version is not self.stored and self.version.original is None:
+            self.store()  # A dish opened in this turn, so that undo can return to it.
+        self.version = Version(
+            change.recipe,
+            self.version.asked if asked is None else tuple(asked),
+            self.version.original or self.dialogue.version,
+        )
+        self.edits += change.edits
+        self.say(change.summary)
+
+    def offer_choices(self, recipes: Sequence[Recipe], asked: Sequence[Restriction] = ()) -> None:
+        with self.kitchen.database.transaction():
+            self.dialogue.choices = [
+                self.dialogues.add_version(Version(recipe, tuple(asked))) for recipe in recipes
+            ]
+
+    def abandon(self) -> None:
+        """Back to how the recipe stood. What was said about allergies is kept."""
+        self.dialogue = replace(self.before, guests=self.dialogue.guests, last_told=self.dialogue.last_told)
+        self.go_to(self.before.version)
+        self.edits.clear()
+        self.lines.clear()
+
+    def store(self) -> None:
+        if self.version and replace(self.version, parent=None, original=None) != (
+            self.stored and replace(self.stored, parent=None, original=None)
+        ):
+            self.go_to(self.dialogues.add_version(replace(self.version, parent=self.dialogue.version)))
+            self.dialogue.undone = []
+
+    def finish(self) -> Reply:
+        shown = self.version and (
+            self.version is not self.stored or self.dialogue.version != self.before.version
+        )
+        recipe = self.recipe if shown else None
+        is_news = self.version and any(told.restriction.person for told in self.told)
+        warnings = tuple(warnings_for(self.recipe, self.restrictions)) if recipe or is_news else ()
+        text = printable("\n".join((*self.lines, *self.notices, *(f"⚠ {warning}" for warning in warnings))))
+        with self.kitchen.database.transaction():
+            self.store()
+            self.dialogue.undone = self.dialogue.undone[-_MOST_REDOS:]
+            said = [Message("cook", self.message)] if self.message else []
+            self.dialogues.save(self.conversation, self.dialogue, [*said, Message("sous", text)])
+        return (Failure if self.failed else Reply)(text, recipe, tuple(self.edits), warnings)

@@ -1,0 +1,141 @@
+"""The strategy for small models: the model answers yes or no, and code edits a retrieved recipe."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from PIL.Image import Image
+
+from prompts import render
+from tools.base.data import load_toml
+from tools.base.errors import BadInput, Declined, Unclear
+from tools.customize.customize import customize
+from tools.generate.candidate import Candidate
+from tools.generate.leads import Lead, has_food
+from tools.models.interfaces import ChatModel
+from tools.recipe.change import Change, make_change
+from tools.recipe.edits import Add
+from tools.recipe.foods import Food, food_named
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.recipe import Recipe
+
+_TOPPINGS = load_toml(__file__, "toppings.toml")
+_PROTEINS = ("meat", "poultry", "fish", "shellfish")
+_MOST_FOODS_ASKED = 4
+# A food is believed only when it stands out to the encoder and the model says yes too.
+_STANDS_OUT = 0.1
+_YES = 0.7
+_NO = 0.3
+# How far the model's opinion of each dish moves the retriever's.
+_MODEL_SAY = 1.0
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the model made of the photo. Each figure is the probability of yes."""
+
+    dishes: Mapping[str, float] = field(default_factory=dict)
+    foods: Mapping[Food, float] = field(default_factory=dict)
+    seen: tuple[Food, ...] = ()
+
+
+def main_protein(recipe: Recipe) -> Ingredient | None:
+    items = [
+        item
+        for item in recipe.ingredients
+        if item.food and item.food.group in _PROTEINS and not item.optional
+    ]
+    return max(items, key=lambda item: item.grams or 0, default=None)
+
+
+def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], standing_out: Mapping[str, float]) -> Look:
+    """One forward pass answers every question."""
+    foods = [
+        food for name, share in standing_out.items() if share >= _STANDS_OUT and (food := food_named(name))
+    ]
+    foods = [food for food in foods if food.name in _TOPPINGS or food.group in _PROTEINS][:_MOST_FOODS_ASKED]
+    rivals = []
+    if any(food.group in _PROTEINS for food in foods):
+        rivals = [_animal(item.food) for lead in leads if (item := main_protein(lead.recipe)) and item.food]
+    asked = list(dict.fromkeys((*foods, *rivals)))
+    titles = [lead.recipe.title for lead in leads]
+    questions = [
+        *(render("is_dish", dish=title[:80]) for title in titles),
+        *(render("is_food", food=food.name) for food in asked),
+    ]
+    answers = model.confirm(photo, questions)
+    opinions = dict(zip(asked, answers[len(titles) :], strict=True))
+    return Look(
+        dict(zip(titles, answers, strict=False)),
+        opinions,
+        tuple(food for food in foods if opinions[food] >= _YES),
+    )
+
+
+def _animal(food: Food) -> Food:
+    return [kind for kind in map(food_named, food.lineage) if kind and (kind is food or not kind.vague)][-1]
+
+
+def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -> list[Candidate]:
+    """`named` are foods that the cook says are in the dish."""
+    weights = [lead.weight * _odds(look.dishes.get(lead.recipe.title, 0.5)) ** _MODEL_SAY for lead in leads]
+    scale = sum(lead.weight for lead in leads) / sum(weights)
+    candidates = []
+    for lead, weight in zip(leads, weights, strict=True):
+        candidate = Candidate(lead.recipe, lead.recipe, weight * scale)
+        for food in named:
+            candidate = _with(candidate, food, "You said", swaps=True)
+        for food in look.seen:
+            main = main_protein(candidate.recipe)
+            is_absent = bool(main and main.food and look.foods.get(_animal(main.food), 1) <= _NO)
+            said_otherwise = any(each.group in _PROTEINS for each in named)
+            if food.name in _TOPPINGS or (is_absent and not said_otherwise):
+                candidate = _with(candidate, food, "I see", swaps=is_absent)
+        candidates.append(candidate)
+    return candidates
+
+
+def _odds(probability: float) -> float:
+    return (probability + 0.02) / (1.02 - probability)
+
+
+def _with(candidate: Candidate, food: Food, because: str, *, swaps: bool) -> Candidate:
+    """Unchanged where the food is there already, or the change would spoil the recipe."""
+    recipe = candidate.recipe
+    if any(
+        found.food.is_a(food.name) for item in recipe.ingredients for found in item.reading.named
+    ) or has_food(recipe, food):
+        return candidate
+    with suppress(Declined, Unclear, BadInput):
+        main = main_protein(recipe)
+        if swaps and main and (food.group in _PROTEINS or food.is_a("tofu", "paneer", "tempeh")):
+            change = customize(recipe, f"use {food.name} instead of the {main.name}")
+        elif because == "I see":
+            change = _topped(recipe, food)
+        else:
+            change = customize(recipe, f"add {food.name}")
+        if change.edits:
+            remark = f"{because} {food.name}:\n{change.summary}"
+            return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
+    return candidate
+
+
+def _topped(recipe: Recipe, food: Food) -> Change:
+    topping = _TOPPINGS[food.name]
+    if topping["on"] not in ("any", "sweet" if _is_sweet(recipe) else "savoury") or {
+        "drink",
+        "sauce",
+        "bread",
+    } & set(recipe.tags):
+        return make_change(recipe, ())
+    servings = recipe.servings if recipe.makes and recipe.makes.verb == "Serves" else None
+    line = Ingredient(topping["line"], factor=Fraction(max(1, round((servings or 4) / 2)), 2))
+    return make_change(recipe, [Add(str(line), sentence=topping["sentence"])])
+
+
+def _is_sweet(recipe: Recipe) -> bool:
+    groups = {item.food.group for item in recipe.ingredients if item.food}
+    return "dessert" in recipe.tags or bool(
+        groups & {"sweetener", "sweet"} and not groups & {*_PROTEINS, "vegetable", "vinegar"}
+    )

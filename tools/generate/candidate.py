@@ -1,0 +1,45 @@
+"""A recipe put up for the vote, and the check that it must pass first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tools.base.errors import Declined, Unclear
+from tools.customize.customize import fit
+from tools.recipe.checks import check
+from tools.recipe.editing import apply_edits
+from tools.recipe.recipe import Recipe
+from tools.recipe.repair import drop_unused_foods, list_missing_foods
+from tools.recipe.restrictions import Restriction, conflicts
+
+# A recipe with more gaps than this is not worth mending.
+_MOST_REPAIRS = 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    recipe: Recipe
+    source: Recipe
+    weight: float
+    written: bool = False
+    """A model wrote it, rather than edited its source."""
+    remarks: tuple[str, ...] = ()
+
+
+def checked(candidate: Candidate, restrictions: Sequence[Restriction]) -> Candidate | None:
+    """Repaired and fitted to the restrictions; None if a fault remains."""
+    recipe, remarks = candidate.recipe, list(candidate.remarks)
+    # A stored recipe's line that seems unused is more often one that the checker misread.
+    repairs = [*list_missing_foods(recipe), *(drop_unused_foods(recipe) if candidate.written else ())]
+    if len(repairs) > _MOST_REPAIRS:
+        return None
+    recipe = apply_edits(recipe, repairs)
+    if broken := [found.restriction for found in conflicts(recipe, restrictions) if found.certain]:
+        try:
+            change = fit(recipe, restrictions)
+        except (Declined, Unclear):
+            return None
+        recipe = change.recipe
+        remarks.append(f"Changed for {', '.join(dict.fromkeys(map(str, broken)))}:\n{change.summary}")
+    if check(recipe, restrictions):
+        return None
+    return replace(candidate, recipe=recipe, remarks=tuple(remarks))
