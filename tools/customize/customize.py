@@ -1,34 +1,99 @@
 """Changing a recipe on request."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tools.base.errors import Declined, Unclear
+from tools.base.errors import BadInput, Declined, SousError, Unclear
+from tools.base.text import joined
+from tools.customize.draft import Draft
+from tools.customize.fitting import fit_draft
+from tools.customize.goals import nutrition_remark, pursue
+from tools.customize.granting import grant
+from tools.customize.method import propose_method, unsafe_reason
+from tools.customize.planning import Plan, plan_for
+from tools.customize.reading import read_wishes
+from tools.customize.spelling import tidied
 from tools.recipe.change import Change, make_change
-from tools.recipe.edits import Add, Edit, Remove, Replace
 from tools.recipe.recipe import Recipe
-from tools.recipe.restrictions import Restriction, avoidables_in
-from tools.recipe.substitutes import substitutes_for
+from tools.recipe.restrictions import Restriction
 
 if TYPE_CHECKING:
     from tools.models.interfaces import ChatModel
+
+MAX_WISH_LENGTH = 2000
+_UNKNOWN_FOOD = re.compile(
+    r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? (?!it\b|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
+)
 
 
 def customize(
     recipe: Recipe, wish: str, restrictions: Sequence[Restriction] = (), model: "ChatModel | None" = None
 ) -> Change:
-    named = [Restriction(found.what) for found in avoidables_in(wish)]
-    if not (diets := [each for each in named if each.is_diet]):
-        raise Unclear("Which diet should it fit?")
-    return fit(recipe, [*restrictions, *diets])
+    """Raises Declined for what cannot work or is unsafe, and Unclear, with a question, for what is not understood."""
+    if len(wish) > MAX_WISH_LENGTH:
+        raise BadInput(f"A request can have at most {MAX_WISH_LENGTH:,} characters.")
+    if reason := unsafe_reason(recipe, wish):
+        raise Declined(reason)
+    try:
+        return _by_rules(recipe, wish, restrictions)
+    except Unclear:
+        if not (model and model.abilities.writes and wish.strip()):
+            raise
+    from tools.customize.by_model import customize_by_model
+
+    return customize_by_model(recipe, wish, restrictions, model)
 
 
 def fit(recipe: Recipe, restrictions: Sequence[Restriction]) -> Change:
-    edits: list[Edit] = []
-    for index, item in enumerate(recipe.ingredients):
-        if any(restriction.rules_out(item) for restriction in restrictions):
-            if not (options := substitutes_for(recipe, index, restrictions)):
-                raise Declined(f"I know nothing to use in place of the {item.name}.")
-            lines = options[0].lines
-            edits += [Replace(str(item), lines[0]) if lines else Remove(str(item)), *map(Add, lines[1:])]
-    return make_change(recipe, edits, (), restrictions)
+    """No edits if the recipe already meets them; Declined if it cannot."""
+    draft = Draft(recipe, restrictions)
+    fit_draft(draft, restrictions)
+    return make_change(recipe, draft.edits, draft.remarks, restrictions)
+
+
+def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Change:
+    text, guesses = tidied(wish, recipe)
+    plan = plan_for(recipe, read_wishes(text, recipe))
+    restrictions = [*household, *(each for each in plan.named if each.what not in {own.what for own in household if own.reason != "dislike"})]
+    method = propose_method(recipe, wish, restrictions)
+    if not (method or plan.wishes or plan.named or (plan.fits_household and household)):
+        raise Unclear(_question(text))
+    draft = Draft(recipe, [*restrictions, *plan.lacking])
+    if method:
+        draft.apply(*method[0])
+        draft.remarks += method[1]
+    refusals = _grant_all(draft, plan, is_aside=bool(method))
+    if fitted := restrictions if plan.fits_household else plan.named:
+        count = len(draft.edits)
+        fit_draft(draft, fitted)
+        if len(draft.edits) == count and not (plan.wishes or method):
+            draft.remark(f"I found nothing to change for: {joined(map(str, dict.fromkeys(fitted)))}.")
+    if refusals and not draft.edits:
+        raise refusals[0]
+    draft.remark(nutrition_remark(recipe, draft.recipe, (each.goal for each in plan.wishes if each.goal)))
+    named = " ".join([*(thing.name for each in plan.wishes for thing in (*each.olds, *each.news)), *(each.what for each in plan.named)])
+    read_as = [f'I read "{typed}" as "{word}".' for typed, word in guesses.items() if word.rstrip("s") in named]
+    return make_change(recipe, draft.edits, [*read_as, *draft.remarks, *map(str, refusals)], restrictions)
+
+
+def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
+    """Why each wish that failed did so. Beside a change of method, one that is not understood was never meant."""
+    before, refusals = draft.recipe, list[SousError]()
+    for wish in plan.wishes:
+        try:
+            with draft.all_or_nothing():
+                if wish.goal:
+                    pursue(draft, wish.goal, wish.factor, wish.where, before)
+                else:
+                    grant(draft, wish)
+        except (Declined, Unclear) as error:
+            if not (is_aside and isinstance(error, Unclear)):
+                refusals.append(error)
+    return refusals
+
+
+def _question(text: str) -> str:
+    if unknown := _UNKNOWN_FOOD.search(text):
+        return f'I do not know "{unknown[1]}" as a food. What else is it called, or what is it like?'
+    return 'What should change? Name a food to swap, add or leave out, a diet, or a taste, as in "no onion" or "less sweet".'

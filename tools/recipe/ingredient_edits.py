@@ -7,21 +7,31 @@ from fractions import Fraction
 from tools.base.errors import BadInput
 from tools.base.text import capitalized, joined, one_line
 from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step, scale_text, splice
-from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient, Step
-from tools.recipe.links import Link, counted_references, first_uses, links_of
+from tools.recipe.links import Link, counted_references, first_uses, is_staple, links_of
+from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.recipe import Recipe
-from tools.recipe.rewording import phrase_around, title_without, without
-from tools.recipe.words import stems, words_in
+from tools.recipe.renaming import LABELS_BEFORE, Splice, renamed, word_span
+from tools.recipe.rewording import phrase_around, without
+from tools.recipe.step_words import STEP_WORDS, sentence_at
+from tools.recipe.titles import retitled
 
-_LABEL_BEFORE = re.compile(r"(?:\b(?:\w+-free|vegan|vegetarian|plant-based),? )+$", re.I)
+_SHARES = {
+    Fraction(1): "the",
+    Fraction(1, 2): "half of the",
+    Fraction(1, 3): "a third of the",
+    Fraction(2, 3): "two thirds of the",
+    Fraction(1, 4): "a quarter of the",
+    Fraction(3, 4): "three quarters of the",
+}
 
 
 def ingredients_named(recipe: Recipe, name: str) -> list[int]:
-    """The lines that a cook would mean by "the cheese", "feta" or a whole line; none if there is none."""
+    """The lines that a cook would mean by "the cheese", a whole line or "Section: line"; none if there is none."""
     name = one_line(name)
-    if exact_lines := [index for index, item in enumerate(recipe.ingredients) if str(item) == name]:
+    items = enumerate(recipe.ingredients)
+    if exact_lines := [index for index, item in items if name in (str(item), f"{item.section}: {item}")]:
         return exact_lines
     probe = replace(recipe, steps=(Step(f"Add the {name}."),))
     links = [link for link in links_of(probe) if link.ingredients]
@@ -36,12 +46,12 @@ def find_ingredient(recipe: Recipe, name: str) -> int:
 
 def short_name(item: Ingredient) -> str:
     """What a step should call it. A label that matters stays: "gluten-free flour"."""
-    label = _LABEL_BEFORE.search(item.text, 0, max(0, item.text.find(item.name)))
+    label = LABELS_BEFORE.search(item.text, 0, max(0, item.text.find(item.name)))
     name = f"{label[0] if label else ''}{item.name}"
     return name[0].lower() + name[1:] if item.text.startswith(name) else name
 
 
-def _with_steps(recipe: Recipe, changes: dict[int, list[tuple[int, int, str]]]) -> Recipe:
+def _with_steps(recipe: Recipe, changes: dict[int, list[Splice]]) -> Recipe:
     steps = (
         Step(splice(str(step), changes[n])) if changes.get(n) else step for n, step in enumerate(recipe.steps)
     )
@@ -56,7 +66,7 @@ def _with_ingredient(recipe: Recipe, index: int, *items: Ingredient) -> Recipe:
 
 def _spelled_out(recipe: Recipe) -> Recipe:
     """ "The first 6 ingredients" would be wrong once the list changes."""
-    changes: dict[int, list[tuple[int, int, str]]] = {}
+    changes: dict[int, list[Splice]] = {}
     for link in counted_references(recipe):
         if names := [short_name(recipe.ingredients[index]) for index in link.ingredients]:
             changes.setdefault(link.step, []).append((link.start, link.end, f"the {joined(names)}"))
@@ -77,126 +87,134 @@ def _share(part: Amount, whole: Ingredient) -> Fraction | None:
 
 
 def _amount_changes(
-    recipe: Recipe, link: Link, old: Ingredient, new: Ingredient
-) -> list[tuple[int, int, str]]:
-    """The step takes the same share of the new line as it took of the old."""
-    amounts = amounts_of(recipe, link)
-    if not amounts or old.quantity == new.quantity or not new.quantity:
+    recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, *, in_words: bool = False
+) -> list[Splice]:
+    """The step takes the same share of the new line as it took of the old. A mixture's share is `in_words`."""
+    amounts, step = amounts_of(recipe, link), str(recipe.steps[link.step])
+    if not amounts or not new.quantity or (old.quantity == new.quantity and not in_words):
         return []
     if (share := next(filter(None, (_share(amount, old) for amount in amounts)), None)) is None:
         return []
-    closing = str(recipe.steps[link.step]).startswith(")", amounts[-1].end) and len(amounts) > 1
-    return [(amounts[0].start, amounts[-1].end + closing, str(new.quantity * share))]
+    start, end = amounts[0].start, amounts[-1].end
+    end += step.startswith(")", end) and len(amounts) > 1
+    if in_words and end <= link.start:
+        end += len(found[0]) if (found := re.match(r" of the| of", step[end:])) else 0
+        if re.search(r"\b(?:the|remaining|last|other) $", step[:start], re.I):
+            return [(start, end + 1, "")]
+        return [(start, end, _SHARES.get(share, "some of the"))]
+    part = new.quantity * share
+    if re.search(r"plus|\.\d", str(part)) and share != 1:
+        part = kitchen_amount(part, new.food, system_of(recipe))
+    return [(start, end, str(part))]
 
 
-def span_in_title(recipe: Recipe, index: int) -> tuple[int, int] | None:
-    """Where the title names this ingredient, unless another line still answers to that name."""
+def _own_links(recipe: Recipe, index: int) -> list[Link]:
+    """The water that a line is "mixed with" is not the line, and "the sauce" that a step has made is not the soy sauce."""
     item = recipe.ingredients[index]
-    for mention in find_foods(recipe.title):
-        meant = [
-            n for n, each in enumerate(recipe.ingredients) if each.food and each.food.is_a(mention.food.name)
-        ]
-        if meant == [index] and not (
-            mention.food.vague and item.food is not mention.food and mention.food.group != "fish"
-        ):
-            return mention.start, mention.end
-    return None
+    links = [
+        link
+        for link in links_of(recipe)
+        if link.means(index)
+        and not (link.food and is_staple(link.food) and item.food and item.food.group != link.food.group)
+    ]
+    made = set(STEP_WORDS["made"]) - {"meat", "noodle", "pastry", "bread", "stock", "broth", "vegetable", "fruit"}
+    by_name = [link for link in links if not link.food or link.food is item.food or link.food.name not in made]
+    return by_name or links
 
 
-def _retitled(recipe: Recipe, index: int, title: str) -> Recipe:
-    """A description or a note that speaks of a food that has gone would mislead."""
-    old = set(stems(recipe.ingredients[index].name))
-    return replace(
-        recipe,
-        title=title,
-        aliases=recipe.aliases if title == recipe.title else (),
-        description="" if old & set(stems(recipe.description)) else recipe.description,
-        notes=tuple(note for note in recipe.notes if not old <= set(stems(note))),
-    )
+def _compounds(recipe: Recipe, index: int) -> list[tuple[int, int, int]]:
+    """The step and span of its name inside that of something made from it: "the peanut sauce"."""
+    item = recipe.ingredients[index]
+    if not item.food or sum(other.food is item.food for other in recipe.ingredients) > 1:
+        return []
+    return [
+        (link.step, *span)
+        for link in links_of(recipe)
+        if not link.means(index)
+        and not any(link.food in recipe.ingredients[other].foods for other in link.ingredients)
+        and (span := word_span(str(recipe.steps[link.step]), link, item))
+        and span[1] < link.end
+    ]
 
 
 def swap(recipe: Recipe, index: int, line: str, called: str = "") -> Recipe:
     old = recipe.ingredients[index]
     new = Ingredient(line, old.section)
     name = called or short_name(new)
-    old_words = set(stems(str(old))) - set(stems(line))
-    links = [link for link in links_of(recipe) if link.means(index)]
-    shared = not links and [link for link in links_of(recipe) if index in link.ingredients][:1]
-    changes: dict[int, list[tuple[int, int, str]]] = {}
-    for link in links or shared or []:
-        step, edits = str(recipe.steps[link.step]), changes.setdefault(link.step, [])
-        still_true = link.food and new.food and new.food.is_a(link.food.name) and link.food is not old.food
-        if link.several or shared:
-            if not still_true and link is (links or shared or [])[0]:
-                edits.append((link.end, link.end, f" and {name}"))
-            continue
-        amounts = _amount_changes(recipe, link, old, new)
-        edits += amounts
-        if link.is_verb:
-            verb = "grease" if link.food and link.food.group in ("fat", "dairy") else "dust"
-            edits.append((link.start, link.end, capitalized(verb) if step[link.start].isupper() else verb))
-        elif not (still_true and name == new.name and new.contains >= old.contains):
-            # "The melted butter" becomes "the oil", and "the garlic cloves" lose their cloves.
-            begin, finish = phrase_around(step, (link.start, link.end))
-            begin = max([begin, *(amount.end for amount in amounts_of(recipe, link))])
-            start = link.start
-            for word in reversed(words_in(step[begin:start])):
-                if stems(word.key)[0] not in old_words or word.key in ("of", "the", "a"):
-                    break
-                start = begin + word.start
-            end = (
-                finish
-                if re.fullmatch(r"[\w ]*", step[link.end : finish]) and " if " not in step[link.end : finish]
-                else link.end
-            )
-            if all(end <= other[0] or other[1] <= start for other in edits):
-                edits.append((start, end, capitalized(name) if start == 0 else name))
-    title = recipe.title
-    if span := span_in_title(recipe, index):
-        title = splice(
-            title, [(*span, " ".join(map(capitalized, name.split())) if title[span[0]].isupper() else name)]
-        )
-    return _with_ingredient(_with_steps(_retitled(recipe, index, title), changes), index, new)
+    links = _own_links(recipe, index)
+    changes: dict[int, list[Splice]] = {}
+
+    def change(step: int, splices: list[Splice]) -> None:
+        kept = changes.setdefault(step, [])
+        kept += [new for new in splices if all(new[1] <= each[0] or each[1] <= new[0] for each in kept)]
+
+    if own := [link for link in links if not link.several]:
+        for link in own:
+            change(link.step, _amount_changes(recipe, link, old, new, in_words=bool(called)))
+            change(link.step, renamed(recipe, link, old, new, name))
+    elif shared := next((link for link in links_of(recipe) if index in link.ingredients), None):
+        # "The vegetables" no longer covers it, or "the oil" also means another line.
+        if not (shared.food and new.food and new.food.is_a(shared.food.name)):
+            change(shared.step, [(shared.end, shared.end, f" and {name}")])
+    if new.food is not old.food:
+        for step, start, end in _compounds(recipe, index):
+            change(step, [(start, end, new.food.name if new.food else name)])
+    recipe = retitled(_with_steps(recipe, changes), index, new)
+    return _with_ingredient(recipe, index, replace(new, section=recipe.ingredients[index].section))
+
+
+def without_mention(recipe: Recipe, link: Link) -> str:
+    """The link's step less that one mention; empty if nothing else was in it."""
+    others = [
+        (other.start, other.end) for other in links_of(recipe) if other.step == link.step and other != link
+    ]
+    return without(str(recipe.steps[link.step]), (link.start, link.end), others)
 
 
 def remove(recipe: Recipe, index: int) -> Recipe:
     recipe = _spelled_out(recipe)
-    steps = []
+    compounds: dict[int, list[Splice]] = {}
+    for number, start, end in _compounds(recipe, index):
+        compounds.setdefault(number, []).append((start, end + 1, ""))
+    recipe = _with_steps(recipe, compounds)
+    links, steps = links_of(recipe), []
+    own = [link for link in _own_links(recipe, index) if not link.several and not link.is_verb]
     for number, step in enumerate(recipe.steps):
         text = str(step)
-        links = [link for link in links_of(recipe) if link.step == number]
-        own = [link for link in links if link.means(index) and not link.several and not link.is_verb]
-        for _ in own:
-            # Each removal moves the words after it, so the step is read afresh.
-            current = links_of(replace(recipe, steps=(Step(text),)))
-            said = {str(step)[link.start : link.end] for link in own}
-            target = next(
-                (
-                    link
-                    for link in current
-                    if index in link.ingredients and text[link.start : link.end] in said
-                ),
-                None,
-            )
-            if target:
-                others = [(link.start, link.end) for link in current if link is not target]
-                text = without(text, (target.start, target.end), others)
-        if text:
-            steps.append(Step(text) if own else step)
-    span = span_in_title(recipe, index)
-    recipe = _retitled(recipe, index, title_without(recipe.title, span) if span else recipe.title)
-    return _with_ingredient(replace(recipe, steps=tuple(steps)), index)
+        spans = [(link.start, link.end) for link in links if link.step == number]
+        unwanted = [(link.start, link.end) for link in own if link.step == number]
+        # From the last to the first, so that the positions of those still to go hold.
+        while unwanted and text:
+            span = unwanted.pop()
+            if text[slice(*span)] == str(step)[slice(*span)]:
+                text = without(text, span, [each for each in spans if each != span])
+                spans = [each for each in spans if each[1] <= span[0]] + _spans_after(recipe, text, span[0])
+        if text not in ("", "Serve."):
+            steps.append(step if text == str(step) else Step(text))
+    return _with_ingredient(replace(retitled(recipe, index, None), steps=tuple(steps)), index)
+
+
+def _spans_after(recipe: Recipe, step: str, position: int) -> list[tuple[int, int]]:
+    links = links_of(replace(recipe, steps=(Step(step),)))
+    return [(link.start, link.end) for link in links if link.end > position]
 
 
 def add(recipe: Recipe, line: str, step: int, sentence: str) -> Recipe:
-    """The line goes after those that are in use by the end of its step."""
+    """The line goes beside the food that its step names nearest to it, or after those in use by then."""
     recipe = _spelled_out(recipe)
-    earlier = [index for index, first in first_uses(recipe).items() if first <= step]
-    place = max(earlier, default=-1) + 1 if step < len(recipe.steps) - 1 else len(recipe.ingredients)
-    section = recipe.ingredients[max(place - 1, 0)].section if recipe.ingredients else ""
-    if sentence:
+    if sentence and recipe.steps:
         end = len(str(recipe.steps[step]))
-        recipe = _with_steps(recipe, {step: [(end, end, f" {sentence}")]})
+        recipe = _with_steps(recipe, {step: [(end, end, f" {capitalized(sentence)}")]})
+    last = len(recipe.ingredients)
+    earlier = [index for index, first in first_uses(recipe).items() if first <= step]
+    place = max(earlier, default=-1) + 1 if step < len(recipe.steps) - 1 else last
+    links = [link for link in links_of(_with_ingredient(recipe, last, Ingredient(line))) if link.step == step]
+    if own := next((link for link in links if link.means(last)), None):
+        start, end = sentence_at(str(recipe.steps[step]), own.start)
+        beside = [link for link in links if start <= link.start < end and link.ingredients[:1] not in ((), (last,))]
+        if beside:
+            place = min(beside, key=lambda link: (link.start > own.start, abs(link.start - own.start))).ingredients[0] + 1
+    section = recipe.ingredients[max(place - 1, 0)].section if recipe.ingredients else ""
     items = (*recipe.ingredients[:place], Ingredient(line, section), *recipe.ingredients[place:])
     return replace(recipe, ingredients=items)
 
@@ -219,8 +237,8 @@ def set_amount(recipe: Recipe, index: int, amount: str) -> Recipe:
         rest = scale_text(line, amounts[1:], ratio) if ratio else line
         text = splice(rest, [(amounts[0].start, amounts[0].end, amount)])
     new = Ingredient(text, old.section)
-    changes: dict[int, list[tuple[int, int, str]]] = {}
-    for link in links_of(recipe):
-        if link.means(index) and not link.several:
+    changes: dict[int, list[Splice]] = {}
+    for link in _own_links(recipe, index):
+        if not link.several:
             changes.setdefault(link.step, []).extend(_amount_changes(recipe, link, old, new))
     return _with_ingredient(_with_steps(recipe, changes), index, new)

@@ -1,8 +1,9 @@
 """Changing a step's words when one of its foods is swapped or left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from tools.base.data import load_toml
 from tools.base.text import capitalized, joined
 from tools.recipe.line_words import descriptors
 from tools.recipe.numbers import DIGITS
@@ -12,49 +13,8 @@ from tools.recipe.words import any_form_of, any_of, singular
 
 Span = tuple[int, int]
 
-_LINKING = {
-    "and",
-    "or",
-    "in",
-    "into",
-    "with",
-    "to",
-    "for",
-    "on",
-    "at",
-    "from",
-    "if",
-    "as",
-    "are",
-    "plus",
-    "over",
-    "then",
-    "until",
-    "when",
-    "but",
-    "off",
-    "up",
-    "is",
-    "by",
-}
-_DETERMINERS = {
-    "the",
-    "a",
-    "an",
-    "remaining",
-    "reserved",
-    "rest",
-    "half",
-    "some",
-    "all",
-    "more",
-    "your",
-    "another",
-    "both",
-    "third",
-    "quarter",
-    "of",
-}
+_GRAMMAR = load_toml(__file__, "grammar.toml")
+_LINKING, _DETERMINERS = frozenset(_GRAMMAR["linking"]), frozenset(_GRAMMAR["determiners"])
 _TOKEN_BEFORE = re.compile(rf"(\([^()]*\)|{DIGITS}(?:[-–]{DIGITS})?\w*|[^\W\d][\w'’-]*\.?) $")
 _TAIL = re.compile(
     rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}| slices| cubes| rounds)?(?: \([^()]*\))?(?:,? if (?:using|desired))?",
@@ -106,17 +66,19 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
     return " ".join(f"{text[:begin]}{shorter} {text[finish:]}".split())
 
 
-def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | None:
+def _run(text: str, phrase: Span, phrases: list[Span]) -> list[Span]:
+    """The list of foods in which `phrase` stands."""
     first = last = phrases.index(phrase)
-    while first and _LIST_JOINER.fullmatch(sentence, phrases[first - 1][1], phrases[first][0]):
+    while first and _LIST_JOINER.fullmatch(text, phrases[first - 1][1], phrases[first][0]):
         first -= 1
-    while last + 1 < len(phrases) and _LIST_JOINER.fullmatch(
-        sentence, phrases[last][1], phrases[last + 1][0]
-    ):
+    while last + 1 < len(phrases) and _LIST_JOINER.fullmatch(text, phrases[last][1], phrases[last + 1][0]):
         last += 1
-    if first == last:
+    return phrases[first : last + 1]
+
+
+def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | None:
+    if len(run := _run(sentence, phrase, phrases)) == 1:
         return None
-    run = phrases[first : last + 1]
     items = [sentence[start:end] for start, end in run if (start, end) != phrase]
     has_own_article = items[0].split()[0].lower() in _DETERMINERS or not items[0][0].isalpha()
     if phrase == run[0] and re.search(r"\bthe\b", sentence[slice(*phrase)], re.I) and not has_own_article:
@@ -126,16 +88,51 @@ def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | N
     return capitalized(sentence[: run[0][0]] + listed + sentence[run[-1][1] :])
 
 
-def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
+def with_item(text: str, span: Span, name: str, others: Sequence[Span]) -> str:
+    """The step with another food listed after the one at `span`."""
+    phrases = sorted({phrase_around(text, each) for each in (span, *others)})
+    run = _run(text, phrase_around(text, span), phrases)
+    items = [text[start:end] for start, end in run]
+    place = run.index(phrase_around(text, span)) + 1
+    # After "half the salt", a bare name would read as half of that too.
+    is_part = any(re.search(r"\d|[¼-¾⅐-⅞]|\b(?:half|remaining|rest|some)\b", item) for item in items[:place])
+    items.insert(place, f"the {name}" if is_part else name)
+    is_open = len(run) > 1 and not re.search(r"\b(?:and|or)\b", text[run[-2][1] : run[-1][0]])
+    return text[: run[0][0]] + (", ".join(items) if is_open else joined(items)) + text[run[-1][1] :]
+
+
+def _clauses(sentence: str, foods: Sequence[Span]) -> tuple[list[str], list[Span]]:
+    """What joins each clause to the one before it, and where each stands."""
     joiners = [
         found
         for found in _CLAUSE_JOINER.finditer(sentence)
-        if not any(start <= found.end() < end for start, end in (phrase, *others))
+        if not any(start <= found.end() < end for start, end in foods)
     ]
-    starts, ends = (
-        [0, *(found.end() for found in joiners)],
-        [*(found.start() for found in joiners), len(sentence.rstrip(".!"))],
-    )
+    starts = [0, *(found.end() for found in joiners)]
+    ends = [*(found.start() for found in joiners), len(sentence.rstrip(".!"))]
+    return ["", *(found[0] for found in joiners)], list(zip(starts, ends, strict=True))
+
+
+def _rejoined(sentence: str, joiners: list[str], spans: list[Span], kept: list[int]) -> str:
+    if not kept:
+        return ""
+    links = ["", *(joiners[number] for number in kept[1:])]
+    # "Drain, rinse and peel" less its last clause still needs its "and".
+    if links[-1] == ", " and kept[-1] < len(spans) - 1:
+        links[-1] = " and "
+    clauses = (link + sentence[slice(*spans[number])] for link, number in zip(links, kept, strict=True))
+    return capitalized("".join(clauses)) + "."
+
+
+def without_clauses(sentence: str, is_unwanted: Callable[[str], object]) -> str:
+    joiners, spans = _clauses(sentence, ())
+    kept = [number for number, span in enumerate(spans) if not is_unwanted(sentence[slice(*span)])]
+    return sentence if len(kept) == len(spans) else _rejoined(sentence, joiners, spans, kept)
+
+
+def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
+    joiners, spans = _clauses(sentence, (phrase, *others))
+    starts, ends = zip(*spans, strict=True)
     index = max(number for number, start in enumerate(starts) if start <= phrase[0])
     start, end = starts[index], ends[index]
     head, tail = sentence[start : phrase[0]], sentence[phrase[1] : end]
@@ -164,19 +161,4 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
         ):
             break
         kept.remove(number)
-    clauses = [
-        (joiners[number - 1][0] if place else "") + sentence[starts[number] : ends[number]]
-        for place, number in enumerate(kept)
-    ]
-    return capitalized("".join(clauses)) + "." if clauses else ""
-
-
-def title_without(title: str, span: Span) -> str:
-    before, after = title[: span[0]], title[span[1] :]
-    if joiner := re.match(r"(?:,| and| &|-and-|-) ?", after, re.I):
-        return before + after[joiner.end() :]
-    shorter = (
-        re.sub(r"(?:,| with| and| &| in| on)? ?$" if not after else r"$", "", before, flags=re.I)
-        + after.lstrip()
-    )
-    return shorter.strip() or title
+    return _rejoined(sentence, joiners, spans, kept)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tools.base.data import load_toml
 from tools.recipe.foods import Food
-from tools.recipe.ingredient_edits import span_in_title
+from tools.recipe.titles import span_in_title
 from tools.recipe.links import first_uses, links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import HEATS, sentence_at, sentences

@@ -101,38 +101,46 @@ def substitutes_for(recipe: Recipe, index: int, restrictions: Iterable[Restricti
 
 
 def known_substitute(
-    recipe: Recipe, index: int, name: str, restrictions: Sequence[Restriction] = ()
+    recipe: Recipe, index: int, name: str, restrictions: Sequence[Restriction] = (), partners: Sequence[str] = ()
 ) -> Substitute | None:
-    """The table's way to use a food that the cook has chosen, where it has one."""
-    entry, wanted, old = _entry(recipe, index), Ingredient(name).food, recipe.ingredients[index]
-    for option in (*entry.get("options", ()), *entry.get("on_request", ())):
-        for use in _variants(option["use"]):
-            first, *rest = use.split(" + ")
-            item = Ingredient(first)
-            if wanted and item.food and applies(option, roles_of(recipe, index)):
-                if item.food is wanted or (
-                    item.food.is_a(wanted.name) and wanted.name in _GENERAL["stand_for_any"]
-                ):
-                    pass
-                elif wanted.is_a(item.food.name) and item.food.name in _GENERAL["stand_for_any"]:
-                    first = first.replace(item.name, name)
-                else:
-                    continue
-                if made := _made(recipe, old, {**entry, **option}, " + ".join([first, *rest]), restrictions):
-                    return made[1]
-    return None
+    """The table's way to use a food that the cook has chosen, at best with the `partners` that they also have."""
+    entry, old, roles = _entry(recipe, index), recipe.ingredients[index], roles_of(recipe, index)
+    at_hand = [food.name for partner in partners for food in Ingredient(partner).foods]
+    found = []
+    for option in (*entry.get("on_request", ()), *entry.get("options", ())):
+        for first, *rest in (use.split(" + ") for use in _variants(option["use"]) if applies(option, roles)):
+            if part := _as_chosen(first, name):
+                unmet = sum(not is_among(Ingredient(each).food, at_hand) for each in rest)
+                if made := _made(recipe, old, {**entry, **option}, " + ".join([part, *rest]), restrictions):
+                    found.append((unmet, made[1]))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _as_chosen(part: str, name: str) -> str:
+    """An option's food under the cook's name for it; empty if it is another food."""
+    item, chosen = Ingredient(re.sub(r"^[\d/]+ x ", "", part)), Ingredient(name)
+    if not (item.food and chosen.food):
+        return ""
+    if item.food is chosen.food and chosen.name != name:
+        return part.replace(item.name, name) if name.rpartition(" ")[0] not in part else part
+    if item.food is chosen.food or (item.food.is_a(chosen.food.name) and chosen.food.name in _GENERAL["stand_for_any"] and chosen.food.group != "dairy"):
+        return part
+    is_any = chosen.food.is_a(item.food.name) and item.food.name in _GENERAL["stand_for_any"]
+    return part.replace(item.name, name) if is_any else ""
+
+
+def label_for(restriction: Restriction, tags: frozenset[str]) -> list[str]:
+    """The words that ask for a version without those of the tags that the restriction rules out."""
+    own = _GENERAL["diet_labels"].get(restriction.what)
+    return list(dict.fromkeys(own or _GENERAL["labels"][tag] for tag in sorted(tags & restriction.tags)))
 
 
 def free_from(line: str, restrictions: Sequence[Restriction], *, certain: bool = False) -> str:
     """The line with the labels that rule out what some brands contain, or with `certain` what all do."""
     item = Ingredient(line)
     for restriction in sorted(restrictions, key=lambda each: not each.tags & item.contains):
-        tags = restriction.tags & (item.may_contain | (item.contains if certain else frozenset()))
-        if restriction.reason == "dislike" and not certain:
-            continue
-        own = _GENERAL["diet_labels"].get(restriction.what)
-        labels = dict.fromkeys(own or _GENERAL["labels"][tag] for tag in sorted(tags))
-        if labels:
+        tags = (item.contains if certain else frozenset()).union(item.may_contain if restriction.reason != "dislike" else ())
+        if labels := [label for label in label_for(restriction, tags) if label not in item.text.lower()]:
             item = Ingredient(labelled(item, " ".join(labels)))
     return item.text
 
@@ -163,8 +171,10 @@ def _made(
     is_doubtful = any(restriction.may_rule_out(item) for item in items for restriction in restrictions)
     needs_label = use != _FREE_FROM and [item.text for item in items] != plain and not option.get("best")
     names = [short_name(item) for item in items]
+    listed = {item.food for item in recipe.ingredients}
+    names[1:] = [f"extra {name}" if item.food in listed else name for name, item in zip(names[1:], items[1:], strict=True)]
     lines = [item.text for item in items]
-    if len(items) > 1 and names[-1] == "water":
+    if len(items) > 1 and items[-1].name == "water":
         lines[0] += f", mixed with {lines.pop()}"
     if lines and option.get("per") and amounts_in_line(use.split(" + ")[0]) and not _RATIO.match(use):
         lines[0] = ", ".join([lines[0], *purposes_of(old)])

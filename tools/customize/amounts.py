@@ -1,0 +1,42 @@
+"""More or less of one ingredient."""
+
+from fractions import Fraction
+
+from tools.customize.draft import Draft
+from tools.recipe.edits import SetAmount
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.measures import kitchen_amount, system_of
+from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
+
+
+def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) -> bool:
+    """False where the line has no amount, or no measurable one would differ from it."""
+    item = draft.recipe.ingredients[index]
+    if not (old := item.quantity):
+        return False
+    new = old * exact(factor)
+    if not exactly:
+        new = kitchen_amount(new, item.food, system_of(draft.recipe))
+        if item.food and item.food.group == "egg" and not new.unit:
+            new = Quantity(Fraction(max(1, round(new.size))))
+    is_comparable = (new.unit and new.unit.kind) == (old.unit and old.unit.kind)
+    if is_comparable and (new.size == old.size or (new.size > old.size) != (factor > 1)):
+        return False
+    draft.apply(SetAmount(draft.line(index), str(new)))
+    return True
+
+
+def top_up(draft: Draft, index: int, extra: Ingredient) -> bool:
+    """Add another line's amount to this one; False where the two cannot be summed."""
+    item = draft.recipe.ingredients[index]
+    if not (item.quantity and extra.quantity):
+        return False
+    if (item.quantity.unit and item.quantity.unit.kind) == (extra.quantity.unit and extra.quantity.unit.kind):
+        factor = float(1 + extra.quantity.size / item.quantity.size)
+    elif item.grams and extra.grams:
+        factor = 1 + extra.grams / item.grams
+    else:
+        return False
+    multiply(draft, index, factor, exactly="plus" not in (total := str(item.quantity * exact(factor))) and "." not in total)
+    return True

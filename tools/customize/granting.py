@@ -1,0 +1,184 @@
+"""Carrying out wishes, one at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tools.base.data import load_toml
+from tools.base.errors import Declined, Unclear
+from tools.base.text import joined
+from tools.customize.adding import add_line, line_to_add
+from tools.customize.amounts import multiply, top_up
+from tools.customize.draft import Draft
+from tools.customize.swapping import are_related, replace_or_drop, separate, swap_for
+from tools.customize.targets import line_to_replace, lines_for
+from tools.customize.wishes import Thing, Wish
+from tools.recipe.amounts import amounts_in_line
+from tools.recipe.edits import RemoveStep, Reword, RewriteStep, SetAmount
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.ingredient_edits import amounts_of, without_mention
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
+from tools.recipe.roles import is_among, roles_of
+from tools.recipe.substitutes import is_needed
+from tools.recipe.words import is_plural
+
+_SPECIFIC: dict[str, str] = load_toml(__file__, "additions.toml")["specific"]
+# Beyond these factors, a change to what holds a bake together spoils it.
+_BAKING_RANGE = (0.45, 1.55)
+
+
+def grant(draft: Draft, wish: Wish) -> None:
+    """Any wish about named foods."""
+    match wish.kind:
+        case "swap":
+            _swap(draft, wish.olds, wish.news)
+        case "use":
+            for thing in wish.news:
+                _use(draft, thing)
+        case "add":
+            for thing in wish.news:
+                _add(draft, thing)
+        case "lack" | "replace" | "remove":
+            for thing in wish.olds:
+                _take_out(draft, thing, wish.kind)
+        case _:
+            for thing in wish.olds:
+                _change_amount(draft, thing, wish)
+
+
+def _lines(draft: Draft, thing: Thing) -> Iterator[int]:
+    if not (found := lines_for(draft.recipe, thing)):
+        verb = "are" if is_plural(thing.name.split()[-1]) else "is"
+        raise Unclear(f"There {verb} no {thing.name} in this recipe. Which ingredient do you mean?")
+    if any(len(draft.recipe.ingredients[index].foods) > 1 for index in found):
+        for index in draft.each(found):
+            separate(draft, index)
+        found = lines_for(draft.recipe, thing)
+    return draft.each(found)
+
+
+def _amount(thing: Thing) -> str:
+    """ "An onion" is one; "a spinach" is no amount."""
+    if thing.amount not in ("a", "an"):
+        return thing.amount
+    return "1" if thing.food and (thing.food.grams_each or 0) >= 5 and is_among(thing.food, ["fruit", "vegetable", "egg"]) else ""
+
+
+def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing]) -> None:
+    if len(olds) == len(news) == 1 and not lines_for(draft.recipe, olds[0]) and lines_for(draft.recipe, news[0]):
+        # "Substitute tofu for the chicken" and "swap the chicken for tofu" both mean the same.
+        if olds[0].food is not news[0].food:
+            olds, news = news, olds
+    if len(olds) == len(news) == 1 and olds[0].food is news[0].food and olds[0].name == news[0].name:
+        _change_amount(draft, olds[0], Wish("set", amount=_amount(news[0])))
+        return
+    pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
+    partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
+    for old, new in pairs:
+        for index in _lines(draft, old):
+            swap_for(draft, index, new.name, amount=new.amount * (new.amount not in ("a", "an")), partners=partners)
+    for thing in news[1:] if partners else ():
+        if not lines_for(draft.recipe, thing):
+            _add(draft, thing)
+
+
+def _use(draft: Draft, thing: Thing) -> None:
+    same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
+    if same and _amount(thing):
+        _change_amount(draft, thing, Wish("set", amount=_amount(thing)))
+    elif same and all(word in str(draft.recipe.ingredients[same[0]]).lower() for word in thing.name.split()[:-1]):
+        draft.remark(f"The recipe already uses {thing.name}.")
+    elif (index := same[0] if same else line_to_replace(draft.recipe, thing)) is None:
+        _add(draft, thing)
+    else:
+        food = draft.recipe.ingredients[index].food
+        # A lemon's zest and its juice change together.
+        kind = next((name for name in food.lineage if name in ("lemon", "lime", "orange")), food.name) if food else ""
+        for each in draft.each(n for n, item in enumerate(draft.recipe.ingredients) if n == index or is_among(item.food, [kind]) and item.food and (item.food is food or item.food.group == "fruit")):
+            swap_for(draft, each, thing.name)
+
+
+def _add(draft: Draft, thing: Thing) -> None:
+    if not thing.food:
+        raise Unclear(f"Which {thing.name} would you like to add?")
+    recipe = draft.recipe
+    same = [n for n in lines_for(recipe, thing) if is_among(recipe.ingredients[n].food, [thing.food.name])]
+    same = [n for n in same if thing.where not in ("top", "side") or "topping" in roles_of(recipe, n)]
+    same = [n for n in same if thing.food.vague or thing.name.split()[-1].rstrip("s") in recipe.ingredients[n].name.lower() or recipe.ingredients[n].food is thing.food]
+    if same and _amount(thing) and top_up(draft, same[0], Ingredient(f"{_amount(thing)} {thing.name}")):
+        return
+    if same and multiply(draft, same[0], 1.5):
+        draft.remark(f"It already had {recipe.ingredients[same[0]].name}, so I added more.")
+        return
+    name = _SPECIFIC.get(thing.food.name, thing.name)
+    add_line(draft, line_to_add(recipe, name, _amount(thing)), thing.where)
+
+
+def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
+    restrictions = [*draft.restrictions, Restriction(thing.food.name, "dislike")] if thing.food and not thing.food.vague and kind != "lack" else draft.restrictions
+    for index in _lines(draft, thing):
+        if not (thing.where == "top" and kind == "remove" and _take_off_top(draft, index)):
+            replace_or_drop(draft, index, restrictions, prefer_dropping=kind == "remove")
+
+
+def _take_off_top(draft: Draft, index: int) -> bool:
+    """Where one line goes both in and on the dish, only its last use goes."""
+    recipe = draft.recipe
+    links = [link for sentence in draft.sentences() for link in sentence.links if link.means(index)]
+    if len(links) < 2 or "topping" in roles_of(recipe, index):
+        return False
+    total, taken = recipe.ingredients[index].quantity, amounts_of(recipe, links[-1])
+    text = without_mention(recipe, links[-1])
+    draft.apply(RewriteStep(links[-1].step + 1, text) if text else RemoveStep(links[-1].step + 1))
+    if total and taken and (left := 1 - taken[0].quantity.size / total.size) > 0:
+        line = recipe.ingredients[index]
+        amount = amounts_in_line(str(line))[0]
+        rest = f"{str(line)[: amount.start]}{total * left}{str(line)[amount.end :]}"
+        draft.apply(Reword(draft.line(index), rest.replace(", divided", "")))
+    return True
+
+
+def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
+    if wish.kind == "more" and not lines_for(draft.recipe, thing):
+        _add(draft, thing)
+        return
+    lines = list(_lines(draft, thing))
+    if wish.kind == "set":
+        if len(lines) > 1:
+            raise Unclear(f"Which one: {joined((str(draft.recipe.ingredients[n]) for n in lines), 'or')}?")
+        before = draft.recipe
+        draft.apply(SetAmount(draft.line(lines[0]), _written(wish.amount)))
+        old, new = before.ingredients[lines[0]].grams, draft.recipe.ingredients[lines[0]].grams
+        _mind_the_bake(draft, before, lines[0], new / old if old and new else 1)
+        return
+    if wish.factor <= 0:
+        _take_out(draft, thing, "remove")
+        return
+    changed = False
+    for index in draft.each([n for n in lines if "side" not in roles_of(draft.recipe, n)] or lines):
+        is_bound = _holds_the_bake(draft.recipe, index) and wish.kind != "times"
+        factor = min(max(wish.factor, 0.75), 1.25) if is_bound else wish.factor
+        _mind_the_bake(draft, draft.recipe, index, factor)
+        changed |= multiply(draft, index, factor, exactly=wish.kind == "times" and factor in (0.5, 2, 3))
+    if not changed:
+        raise Unclear(f"How much {thing.name} would you like? The recipe has: {draft.recipe.ingredients[lines[0]]}.")
+
+
+def _written(amount: str) -> str:
+    found = amounts_in_line(f"{amount} of it")
+    return str(found[0].quantity) + amount[found[0].end :] if found else amount
+
+
+def _holds_the_bake(recipe: Recipe, index: int) -> bool:
+    kinds = ["flour", "egg", "butter", "oil", "milk", "baking powder", "baking soda", "yeast", "water"]
+    return "batter" in roles_of(recipe, index) and is_among(recipe.ingredients[index].food, kinds) and is_needed(recipe, index)
+
+
+def _mind_the_bake(draft: Draft, recipe: Recipe, index: int, factor: float) -> None:
+    if not _holds_the_bake(recipe, index) or factor == 1:
+        return
+    name = recipe.ingredients[index].name
+    is_vital = is_among(recipe.ingredients[index].food, ["flour", "baking powder", "baking soda"])
+    if is_vital and not 0.6 <= factor <= _BAKING_RANGE[1] or factor < _BAKING_RANGE[0]:
+        raise Declined(f"That much change to the {name} alone would spoil the bake. Scale the whole recipe, or change it by a quarter at most.")
+    draft.remark(f"Changing the {name} alone changes the texture, so check it early.")

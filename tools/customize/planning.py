@@ -1,0 +1,123 @@
+"""Turning the wishes of one request, which may lean on each other, into restrictions and a list of things to do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from tools.customize.reading import GOALS
+from tools.customize.swapping import family_of
+from tools.customize.targets import kinship, lines_for
+from tools.customize.wishes import Thing, Wish
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Reason, Restriction
+from tools.recipe.substitutes import is_needed
+
+_REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "diet", "dislike": "dislike"}
+_ORDER = ("swap", "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
+
+
+@dataclass
+class Plan:
+    wishes: list[Wish] = field(default_factory=list)
+    named: list[Restriction] = field(default_factory=list)
+    """The diets, allergies and dislikes that the recipe is to be fitted to."""
+    lacking: list[Restriction] = field(default_factory=list)
+    """What the cook has none of or wants out, so that nothing brings it back in."""
+    fits_household: bool = False
+
+
+def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
+    plan = Plan()
+    single = [each for wish in wishes for each in _one_by_one(wish)]
+    offered = [wish for wish in single if wish.kind in ("use", "have", "want", "add")]
+    used: set[Thing] = set()
+    for wish in single:
+        thing = next(iter((*wish.olds, *wish.news)), None)
+        if wish.kind == "fix":
+            plan.fits_household = True
+        if thing is None or wish.kind == "swap":
+            plan.wishes += [wish] * (wish.kind != "fix")
+        elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
+            news = _offered_for(recipe, wish, offered)
+            used.update(news)
+            _plan_removal(recipe, plan, wish, news)
+        elif wish.kind in ("more", "less", "add", "want") and (goal := _goal_of(recipe, thing, wish.kind)):
+            plan.wishes.append(Wish("goal", goal=goal, factor=wish.factor if wish.olds else 1.5, where=thing.where))
+        elif wish not in offered:
+            plan.wishes.append(wish)
+        else:
+            continue
+        used.update(wish.news if wish in offered else ())
+    has_others = bool(plan.wishes or plan.named or any(wish.kind in ("use", "add") for wish in offered))
+    taken = {thing.food for thing in used}
+    for wish in offered:
+        if (thing := wish.news[0]).food in taken:
+            continue
+        is_idle = wish.kind in ("want", "have") and (lines_for(recipe, thing) or _is_dish(recipe, thing))
+        if wish.kind in ("use", "add") or not (is_idle or (wish.kind == "have" and has_others)):
+            plan.wishes.append(replace(wish, kind="use" if wish.kind in ("use", "have") else "add"))
+            taken.add(thing.food)
+    if any(not _is_weak(wish) for wish in plan.wishes) or plan.named:
+        plan.wishes = [wish for wish in plan.wishes if not _is_weak(wish)]
+    goals = {wish.goal: wish for wish in plan.wishes if wish.goal}
+    plan.wishes = sorted([*(wish for wish in plan.wishes if not wish.goal), *goals.values()], key=lambda wish: _ORDER.index(wish.kind))
+    return plan
+
+
+def _is_weak(wish: Wish) -> bool:
+    return bool(wish.goal and GOALS[wish.goal].get("weak"))
+
+
+def _is_dish(recipe: Recipe, thing: Thing) -> bool:
+    return thing.name in recipe.title.lower() or not family_of(thing.food)
+
+
+def _one_by_one(wish: Wish) -> Iterator[Wish]:
+    if wish.kind == "swap" or not (wish.olds or wish.news):
+        yield wish
+    elif wish.olds:
+        yield from (replace(wish, olds=(thing,), news=()) for thing in (*wish.olds, *wish.news))
+    else:
+        yield from (replace(wish, news=(thing,)) for thing in wish.news)
+
+
+def _goal_of(recipe: Recipe, thing: Thing, kind: str) -> str:
+    """ "Less salt" is about the soy sauce too, and "more veg" leaves the choice to us."""
+    goal = next((name for name, goal in GOALS.items() if thing.food and thing.food.name in goal.get("foods", ())), "")
+    return "" if thing.amount or (goal and ("less" if kind == "less" else "more") not in GOALS[goal]) else goal
+
+
+def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing, ...]:
+    """What the cook has or wants that suits the place of the food that goes, the best first."""
+    if not (lines := lines_for(recipe, wish.olds[0])):
+        return ()
+    least = {"use": 1, "have": 1, "want": 3, "add": 3 if is_needed(recipe, lines[0]) else 99}
+    scores = {each.news[0]: (kinship(recipe, lines[0], each.news[0]), each.kind) for each in offered}
+    ranked = sorted((thing for thing, (score, kind) in scores.items() if score >= least[kind]), key=lambda thing: -scores[thing][0])
+    if not ranked:
+        only = [thing for thing, (_, kind) in scores.items() if kind == "use"]
+        return tuple(only) if len(scores) == 1 and wish.kind not in _REASONS else ()
+    partners = [thing for thing, (score, kind) in scores.items() if kind in ("have", "use") and family_of(thing.food) in ("acid", "fruit") and not score]
+    return (ranked[0], *partners) if recipe.ingredients[lines[0]].name.lower() == "buttermilk" else (ranked[0],)
+
+
+def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...]) -> None:
+    thing = wish.olds[0]
+    restriction = Restriction(thing.what, _REASONS.get(wish.kind, "diet"))
+    # "No dairy" and "no eggs" rule out a class, hidden sources included; "leave out the eggs" names a line.
+    is_class = bool(Restriction(thing.what).tags) or (not thing.food and not lines_for(recipe, thing))
+    is_general = is_class and not thing.where and (wish.kind == "without" and not news or not lines_for(recipe, thing) and wish.kind != "lack")
+    if news:
+        plan.wishes.append(Wish("swap", (thing,), news))
+    if wish.kind in _REASONS and not (thing.where and wish.kind == "dislike") or is_general:
+        if wish.kind == "dislike" and thing.food and (lines := lines_for(recipe, thing)):
+            # "Coriander" is the leaf where the recipe has it.
+            food = recipe.ingredients[lines[0]].food
+            if food and not food.is_a(thing.food.name):
+                restriction = replace(restriction, what=food.name)
+        plan.named.append(restriction)
+        plan.fits_household |= wish.kind != "dislike"
+        return
+    if not news:
+        plan.wishes.append(replace(wish, kind=wish.kind if wish.kind in ("lack", "replace") else "remove"))
+    if thing.food and wish.kind == "lack" and not news:
+        plan.lacking.append(Restriction(thing.food.name, "dislike"))

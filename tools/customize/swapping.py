@@ -1,0 +1,195 @@
+"""Putting one food in another's place, or leaving it out."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tools.base.data import load_toml
+from tools.base.errors import Declined
+from tools.base.text import capitalized, joined
+from tools.customize.adding import add_line, cook_first, join_list, line_to_add, permitted
+from tools.customize.amounts import top_up
+from tools.customize.cooking import follow_cooking, rewrite
+from tools.customize.draft import Draft
+from tools.recipe.edits import Add, Remove, Replace, Reword
+from tools.recipe.foods import Food, food_named
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.ingredient_edits import amounts_of, short_name
+from tools.recipe.links import first_uses
+from tools.recipe.measures import system_of
+from tools.recipe.restating import purposes_of, restated
+from tools.recipe.restrictions import Restriction
+from tools.recipe.roles import applies, is_among, roles_of
+from tools.recipe.substitutes import Substitute, is_needed, known_substitute, substitutes_for, why_irreplaceable
+from tools.recipe.words import stems
+
+_DATA = load_toml(__file__, "kinship.toml")
+
+
+def family_of(food: Food | None) -> str:
+    """Foods of one family can take each other's place in some way."""
+    return next((name for name, kinds in _DATA["families"].items() if is_among(food, kinds)), "")
+
+
+def are_related(first: Food | None, second: Food | None) -> bool:
+    families = {family_of(first), family_of(second)}
+    return "" not in families and (len(families) == 1 or any(families <= set(each) for each in _DATA["neighbours"]))
+
+
+def separate(draft: Draft, index: int) -> list[int]:
+    """Give each food of "rice and lime wedges, to serve" a line of its own. Returns those lines."""
+    item = Ingredient(str(draft.recipe.ingredients[index]))
+    heads = item.reading.heads
+    if len(heads) < 2 or re.search(r"\bor\b|/", item.text[heads[0].end : heads[-1].start]):
+        return [index]
+    step = first_uses(draft.recipe).get(index, len(draft.recipe.steps) - 1) + 1
+    names = [item.text[: heads[0].end], *(capitalized(item.text[head.start : head.end]) for head in heads[1:])]
+    lines = [", ".join([name, *purposes_of(item)]) for name in names]
+    draft.apply(Reword(draft.line(index), lines[0]), *(Add(line, step) for line in lines[1:]))
+    return [n for n, each in enumerate(draft.recipe.ingredients) if str(each) in lines]
+
+
+def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
+    old = draft.recipe.ingredients[index]
+    if not substitute.lines:
+        draft.apply(Remove(draft.line(index)))
+        draft.remark(substitute.effect and f"No {old.name}: {_lower(substitute.effect)}")
+        return
+    new = Ingredient(substitute.lines[0])
+    name = substitute.called or short_name(new)
+    if substitute.effect:
+        is_same = new.food is old.food or set(stems(old.name)) <= set(stems(short_name(new)))
+        draft.remark(f"{capitalized(short_name(new))}{'' if is_same else f' for the {old.name}'}: {_lower(substitute.effect)}")
+    sentences = draft.sentences_from(index)
+    if (twin := _twin(draft, index, new)) is not None and top_up(draft, twin, new):
+        draft.apply(Remove(draft.line(index)))
+        return
+    draft.apply(Replace(draft.line(index), new.text, substitute.called))
+    rewrite(draft, index, name, substitute.rewrites)
+    is_cooked = follow_cooking(draft, index, old, name)
+    if not sentences:
+        draft.apply(*map(Add, substitute.lines[1:]))
+        return
+    step = min(sentences[0].step, len(draft.recipe.steps) - 1)
+    if not is_cooked:
+        step = cook_first(draft, new, step)
+    if substitute.method and substitute.method not in " ".join(map(str, draft.recipe.steps)):
+        opening = next(each for each in draft.sentences() if each.step == step)
+        draft.reword({opening: f"{substitute.method} {opening.text}"})
+    for line in substitute.lines[1:]:
+        _add_part(draft, index, Ingredient(line), step, is_named=bool(substitute.method))
+
+
+def _lower(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
+
+
+def _twin(draft: Draft, index: int, new: Ingredient) -> int | None:
+    """A line for the same food that goes in at the same moment, and so can take the amount."""
+    sentences = draft.sentences()
+    mine = [sentence for sentence in sentences if sentence.names(index)]
+    for other, item in enumerate(draft.recipe.ingredients):
+        is_same = item.food is new.food or (new.food and item.food and (item.food.is_a(new.food.name) or item.food.kind_of == new.food.kind_of == "flour") and item.contains == new.contains)
+        if other != index and is_same and mine and all(sentence.names(other) for sentence in mine):
+            links = [link for each in sentences for link in each.links if link.means(other) or link.means(index)]
+            if not any(amounts_of(draft.recipe, link) for link in links):
+                return other
+    return None
+
+
+def _add_part(draft: Draft, index: int, part: Ingredient, step: int, *, is_named: bool) -> None:
+    """The second food of a substitute."""
+    same = [n for n, item in enumerate(draft.recipe.ingredients) if item.food is part.food]
+    if is_named:
+        draft.apply(Add(part.text, step + 1))
+    elif part.food and part.food.group == "baking":
+        if not (same and top_up(draft, same[0], part)):
+            add_line(draft, part.text)
+    elif link := next((link for each in draft.sentences() for link in each.links if link.means(index)), None):
+        join_list(draft, link, short_name(part))
+        draft.apply(Add(part.text, link.step + 1))
+
+
+def replace_or_drop(draft: Draft, index: int, restrictions: Sequence[Restriction], *, prefer_dropping: bool) -> None:
+    """Get rid of a line by the best means that the dish allows. Raises Declined where it allows none."""
+    recipe, item = draft.recipe, draft.recipe.ingredients[index]
+    needed = is_needed(recipe, index)
+    options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
+    if prefer_dropping and needed and is_among(item.food, ("meat", "poultry", "fish", "shellfish")):
+        options = substitutes_for(recipe, index, [*restrictions, Restriction("vegetarian")]) or options
+    if options:
+        if prefer_dropping and options[0].lines:
+            draft.remark(f"The dish needs something in place of the {item.name}, so I swapped it.")
+        use_substitute(draft, index, options[0])
+    elif needed or (why_irreplaceable(recipe, index) and "in_title" in roles_of(recipe, index)):
+        reason = why_irreplaceable(recipe, index) or "I know nothing that would do its job here. Choose another dish, or name a food to use."
+        raise Declined(f"I cannot take out the {item.name}. {reason}")
+    else:
+        draft.apply(Remove(draft.line(index)))
+
+
+def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners: Sequence[str] = ()) -> None:
+    """Use the food that the cook chose. `partners` are others that they named with it."""
+    recipe, old = draft.recipe, draft.recipe.ingredients[index]
+    name = _fitting_form(draft, index, name)
+    permitted(draft, name)
+    food = Ingredient(name).food
+    if not amount and (known := known_substitute(recipe, index, name, draft.restrictions, partners)):
+        use_substitute(draft, index, known)
+    elif are_related(old.food, food) or not old.food:
+        if (reason := why_irreplaceable(recipe, index)) and old.food and food and not _is_close(old.food, food):
+            raise Declined(f"{capitalized(name)} cannot take the place of the {old.name}. {reason}")
+        line = ", ".join([f"{amount} {name}", *purposes_of(old)]) if amount else restated(old, _prepared(old, name), system_of(recipe), _ratio(old.food, food))
+        use_substitute(draft, index, Substitute((permitted(draft, line),)))
+    elif not is_needed(recipe, index):
+        where = "top" if "garnish" in roles_of(recipe, index) else ""
+        draft.apply(Remove(draft.line(index)))
+        add_line(draft, line_to_add(draft.recipe, name, amount), where)
+    else:
+        options = [short_name(Ingredient(each.lines[0])) for each in substitutes_for(recipe, index, draft.restrictions) if each.lines]
+        advice = f"Try {joined(options[:3], 'or')}." if options else why_irreplaceable(recipe, index)
+        raise Declined(f"{capitalized(name)} cannot do what the {old.name} does here. {advice}".strip())
+
+
+def _is_close(old: Food, new: Food) -> bool:
+    return old.group == new.group or {old.group, new.group} <= {"meat", "poultry"}
+
+
+def _ratio(old: Food | None, new: Food | None) -> Fraction:
+    """Strong foods go in by the pinch where mild ones went in by the spoon."""
+
+    def strength(food: Food | None) -> Fraction:
+        if food and food.group == "herb" and food.name.startswith("dried "):
+            return Fraction(3)
+        kinds = food.lineage if food else ()
+        return Fraction(next((_DATA["strengths"][kind] for kind in kinds if kind in _DATA["strengths"]), 1))
+
+    return strength(old) / strength(new)
+
+
+def _prepared(old: Ingredient, name: str) -> str:
+    """A large piece in place of small ones must be cut."""
+    is_small = is_among(old.food, ["shrimp", "scallop", "squid", "legume"]) and not is_among(old.food, ["tofu", "tempeh"])
+    food = Ingredient(name).food
+    if is_among(food, ["legume"]) and not is_among(food, ["tofu", "tempeh", "chickpea tofu"]) and not is_among(old.food, ["legume"]):
+        return f"{name}, cooked or canned, drained"
+    if is_among(food, ["shrimp"]) and not is_among(old.food, ["shellfish"]):
+        return f"{name}, peeled"
+    if is_small and is_among(food, ["meat", "poultry", "fish", "tofu", "paneer"]) and "ground" not in name:
+        return f"{name}, cut into bite-size pieces"
+    return name
+
+
+def _fitting_form(draft: Draft, index: int, name: str) -> str:
+    """ "Orange" for lemon zest is orange zest, and "beef" for ground pork is ground beef."""
+    old, food = draft.recipe.ingredients[index], food_named(name)
+    if not (food and old.food):
+        return name
+    for rule in _DATA["cuts"].get(food.name, ()):
+        if applies(rule, roles_of(draft.recipe, index)):
+            return str(rule["use"])
+    part = old.food.name.rpartition(" ")[2]
+    if part in _DATA["parts"] and food.group != old.food.group or part in ("zest", "juice", "wedge", "slice"):
+        if food_named(form := f"{food.name} {part}"):
+            return form
+    return name

@@ -1,0 +1,84 @@
+"""Which lines of a recipe a request means."""
+
+import re
+
+from tools.base.data import load_toml
+from tools.customize.swapping import are_related, family_of
+from tools.customize.wishes import Thing
+from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.links import links_of
+from tools.recipe.recipe import Recipe
+from tools.recipe.roles import is_among, roles_of
+from tools.recipe.substitutes import known_substitute
+from tools.recipe.words import stems
+
+_ALSO_MEANS: dict[str, str] = load_toml(__file__, "requests.toml")["also_means"]
+# "The tomatoes" are not the tomato paste, nor "the cream" the sour cream, while there are others.
+_ANOTHER_FORM = re.compile(r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b")
+
+
+def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
+    items = list(enumerate(recipe.ingredients))
+    kinds = [_ALSO_MEANS.get(thing.name, ""), thing.food.name if thing.food else ""]
+    found: list[int] = []
+    for kind in filter(None, kinds):
+        found = found or [n for n, item in items if any(is_among(food, [kind]) for food in item.foods)]
+    said = set(stems(thing.name))
+    if thing.food and not thing.food.vague:
+        found = [n for n in found if said <= set(stems(str(items[n][1])))] or found
+        found = [n for n in found if not _ANOTHER_FORM.search(items[n][1].name.lower())] or found
+    if thing.food and thing.food.group != "nut" and thing.food.name in ("nut", "fruit") or thing.what == "nuts":
+        found = [n for n in found if not is_among(items[n][1].food, ["coconut milk", "coconut cream"])]
+    if not found:
+        found = [n for n, item in items if said == set(stems(item.name)[-len(said) :])]
+    if not found and not (thing.food and thing.food.vague):
+        found = [n for n in ingredients_named(recipe, thing.name)[:1] if _is_called(recipe, n, thing)]
+    return _in_place(recipe, found, thing.where) or found
+
+
+def _is_called(recipe: Recipe, index: int, thing: Thing) -> bool:
+    """ "Olive oil" may mean the listed oil, and "chicken breast" the thighs; "chicken" is not the chicken stock."""
+    food = recipe.ingredients[index].food
+    return not (food and thing.food) or family_of(food) == family_of(thing.food)
+
+
+def _in_place(recipe: Recipe, lines: list[int], where: str) -> list[int]:
+    if where in ("top", "side", "raw"):
+        role = {"top": "topping"}.get(where, where)
+        return [n for n in lines if role in roles_of(recipe, n)]
+    if not where:
+        return lines
+    links = links_of(recipe)
+    return [n for n in lines if where in recipe.ingredients[n].section.lower()] or [
+        n for n in lines if any(link.means(n) and where in str(recipe.steps[link.step]).lower() for link in links)
+    ]
+
+
+def lines_in_part(recipe: Recipe, where: str) -> list[int]:
+    """All of them, unless a heading names that part of the dish."""
+    lines = range(len(recipe.ingredients))
+    return [n for n in lines if where and where in recipe.ingredients[n].section.lower()] or list(lines)
+
+
+def kinship(recipe: Recipe, index: int, thing: Thing) -> int:
+    """How naturally the thing takes this line's place: 0 for not at all."""
+    old, new = recipe.ingredients[index].food, thing.food
+    if not (old and new):
+        return 0
+    shared = set(old.lineage) & set(new.lineage) - {"vegetable", "fruit", "meat", "spice", "sauce"}
+    is_known = known_substitute(recipe, index, thing.name) is not None
+    is_namesake = stems(old.name)[-1] == stems(new.name)[-1]
+    is_family = family_of(old) == family_of(new) != ""
+    return 2 * is_family + are_related(old, new) + 2 * is_known + len(shared) + 2 * (is_namesake and are_related(old, new))
+
+
+def line_to_replace(recipe: Recipe, thing: Thing) -> int | None:
+    """For "use tofu" or "make it with lamb": the line that it would stand in for, if one is clearly that."""
+    scores = {
+        n: (min(kinship(recipe, n, thing), 3) if family_of(thing.food) == "protein" else kinship(recipe, n, thing), item.grams or 0)
+        for n, item in enumerate(recipe.ingredients)
+        if are_related(item.food, thing.food) or (item.food and item.food.group in ("egg", "dairy"))
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    least = 4 if family_of(thing.food) in ("vegetable", "seasoning", "sauce", "fruit") else 3
+    return best if best is not None and scores[best][0] >= least else None
