@@ -4,9 +4,10 @@ import re
 from fractions import Fraction
 
 from tools.answer.passages import is_foreign, lines_for, recipe_words, sentences_of
-from tools.answer.question import Question, keywords
+from tools.answer.question import ASKS, Question, keywords
 from tools.answer.reply import Answer, together
 from tools.base.text import capitalized
+from tools.nutrition import nutrition_reply
 from tools.recipe.foods import Mention
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.numbers import exact
@@ -16,12 +17,7 @@ from tools.recipe.units import UNIT, UNITS, Unit, unit_named
 from tools.recipe.words import stems
 
 INGREDIENTS = "the recipe's ingredients"
-_HOW_MUCH = r"\b(?:how (?:much|many)|(?:amount|quantity|weight|number) of|total)\b"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
-_YIELD = (
-    r"\bhow (?:many|much)\b.*\b(?:serves?|servings?|feeds?|people|portions?|makes?|yields?|(?:will|do|should) (?:i|we) get)\b"
-    r"|\b(?:enough|serves?|feeds?) (?:for |to feed )?(?:\d+|two|three|four|five|six|eight|ten)\b|what is the yield|serves how many"
-)
 
 
 def listed(item: Ingredient) -> str:
@@ -29,7 +25,7 @@ def listed(item: Ingredient) -> str:
 
 
 def how_much(question: Question, recipe: Recipe) -> Answer | None:
-    if not (asked := question.has(_HOW_MUCH)) or question.has(
+    if not (asked := question.has(ASKS["amount"])) or question.has(
         r"\b(?:equals?|instead|too much|can i|could i)\b"
     ):
         return None
@@ -91,19 +87,17 @@ def _total(lines: list[Ingredient], unit: Unit | None) -> Quantity | None:
     quantities = [item.quantity for item in lines if item.quantity]
     if len(quantities) < len(lines):
         return None
+    # A lemon's zest and its juice make no sum, as two sugars do.
+    foods = {item.food for item in lines}
+    if len(foods) > 1 and any(food and food.group in ("fruit", "egg", "spice") for food in foods):
+        return None
     kinds = {_kind(each) for each in quantities} | ({unit.kind} if unit else set())
     if kinds == {"count"}:
-        # Two cans and three tomatoes, or eggs and yolks, make no sum.
-        alike = (
-            len(
-                {
-                    (item.food, item.grams and round(item.grams / each.size))
-                    for item, each in zip(lines, quantities, strict=True)
-                }
-            )
-            == 1
-        )
-        if not alike:
+        # Nor do two cans and three tomatoes.
+        if (
+            len({item.quantity and item.grams and round(item.grams / item.quantity.size) for item in lines})
+            > 1
+        ):
             return None
     elif len(kinds) == 1:
         unit = unit or max((each.unit for each in quantities if each.unit), key=lambda each: each.size)
@@ -127,7 +121,7 @@ def _by_weight(lines: list[Ingredient], unit: Unit | None) -> Quantity | None:
 
 
 def how_many_it_serves(question: Question, recipe: Recipe) -> Answer | None:
-    if not question.has(_YIELD) or question.topic or is_foreign(question.text, recipe):
+    if not question.has(ASKS["servings"]) or question.topic or is_foreign(question.text, recipe):
         return None
     first = question.foods[0] if question.foods else None
     is_ingredient = first and not keywords(question.said(first)) <= keywords(f"{recipe.title} {recipe.makes}")
@@ -141,12 +135,15 @@ def how_many_it_serves(question: Question, recipe: Recipe) -> Answer | None:
     return Answer(text, "the recipe")
 
 
+def nutrients(question: Question, recipe: Recipe) -> Answer | None:
+    is_asked = question.has(ASKS["nutrients"])
+    if not is_asked or question.has(r"\bwhy\b|^what is (?!the)") or is_foreign(question.text, recipe):
+        return None
+    return Answer(nutrition_reply(recipe, question.text), f"{INGREDIENTS} and the USDA's figures")
+
+
 def what_it_takes(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        r"\b(?:what|which) (?:are (?:all )?the )?ingredients\b|\bwhat (?:is|goes) in(?:to)?\b|\bwhat do i need\b(?! to (?!make))"
-        r"|\bwhat (?P<group>spices|herbs|vegetables|veg|meat|fruit)\b|\b(?:what|which) (?:kind|type|sort|cut) of\b"
-        r"|\b(?:what|which) (?=\w+ (?:do|should|does|is|am) )"
-    )
+    asked = question.has(ASKS["ingredients"])
     if not asked or question.topic or not keywords(question.clause(asked)) - {"mak"} <= recipe_words(recipe):
         return None
     food = next((each for each in question.foods if asked.start() <= each.start <= asked.end() + 1), None)

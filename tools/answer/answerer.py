@@ -7,18 +7,20 @@ from prompts import render
 from tools.answer import amounts, contents, method
 from tools.answer.notes import Note, all_notes, note_words
 from tools.answer.passages import name_words, points_elsewhere, quoted, recipe_words, sentences_of
-from tools.answer.question import MAX_LENGTH, Question, keywords, read_questions, topics_in
+from tools.answer.question import ASKS, MAX_LENGTH, Question, keywords, read_questions, topics_in
 from tools.answer.reply import Answer, together
 from tools.answer.search import NOTE_THRESHOLD, Search, note_for_dish
 from tools.answer.swaps import swap
 from tools.base.text import joined, one_line, printable
 from tools.models.interfaces import ChatModel, TextEncoder, Vectors
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
 from tools.recipe.words import stems
 
 _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     contents.in_the_recipe,
     contents.how_spicy,
+    amounts.nutrients,
     amounts.how_many_it_serves,
     amounts.how_much,
     method.a_step,
@@ -30,9 +32,6 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     amounts.what_it_takes,
     method.when_to,
     method.how_prepared,
-)
-_ASKS_FOR_METHOD = (
-    r"^(?:\w+,? )?(?:how (?!come)|do i|should|does the|am i|what do i|which way|is the|are the|lid|covered)"
 )
 _NOTES_FOR_MODEL = 3
 _MODEL_TOKENS = 220
@@ -53,11 +52,17 @@ class Answerer:
         self._writer = model if model and model.abilities.writes else None
         self._find_recipes = find_recipes
 
-    def answer(self, question: str, recipe: Recipe | None, earlier: str = "") -> Answer:
-        """`earlier` is the question before this one, for "and the sugar?"."""
+    def answer(
+        self,
+        question: str,
+        recipe: Recipe | None,
+        earlier: str = "",
+        restrictions: Sequence[Restriction] = (),
+    ) -> Answer:
+        """`earlier` is the question before, for "and the sugar?". No substitute breaks `restrictions`."""
         known = note_words() | (recipe_words(recipe) if recipe else frozenset())
         parts = read_questions(question, earlier, known, has_recipe=recipe is not None)
-        found = {part: self._look_up(part, recipe) for part in parts}
+        found = {part: self._look_up(part, recipe, restrictions) for part in parts}
         answers = [each for each in found.values() if each]
         missed = [part for part, each in found.items() if each is None]
         if (
@@ -66,6 +71,8 @@ class Answerer:
             and (written := self._write(self._writer, question, earlier, missed[0], recipe))
         ):
             return together([*answers, written])
+        if not answers and recipe is None and parts[0].has(r"\b(?:it|this|these)\b") and not parts[0].foods:
+            return Answer("I don't know which dish you mean: no recipe is open.", "")
         if not answers:
             return Answer(_DONT_KNOW if self._writer else f"{_DONT_KNOW} {_ATTACH}", "")
         return together(
@@ -75,18 +82,23 @@ class Answerer:
             ]
         )
 
-    def _look_up(self, question: Question, recipe: Recipe | None) -> Answer | None:
+    def _look_up(
+        self, question: Question, recipe: Recipe | None, restrictions: Sequence[Restriction]
+    ) -> Answer | None:
         if urgent := [note for note in all_notes() if note.urgent and question.has(note.urgent)]:
             allergens = recipe and question.has("allerg") and contents.in_the_recipe(question, recipe)
             return together([*([allergens] if allergens else []), _from_note(urgent[0], recipe)])
-        if answer := swap(question, recipe):
+        other = self._other_dish(question, recipe)
+        is_in_other = other and question.has(r"\b(?:in|for) ")
+        restrictions = [*restrictions, *contents.stated_restrictions(question)]
+        if answer := swap(question, other if is_in_other else recipe, restrictions):
+            return _from_cookbook(answer, other) if other and is_in_other else answer
+        if other and (answer := _exact(question, other)):
+            return _from_cookbook(answer, other)
+        if answer := contents.in_a_food(question, recipe):
             return answer
-        if other := self._other_dish(question, recipe):
-            if answer := _exact(question, other):
-                return _from_cookbook(answer, other)
-        elif answer := contents.in_a_food(question, recipe):
-            return answer
-        elif recipe and not points_elsewhere(question, recipe) and (answer := _exact(question, recipe)):
+        is_own = not other and recipe and not points_elsewhere(question, recipe)
+        if recipe and is_own and (answer := _exact(question, recipe)):
             return answer
         if answer := self._matching(question, other or recipe):
             return _from_cookbook(answer, other) if other and "the recipe" in answer.source else answer
@@ -105,7 +117,7 @@ class Answerer:
             return together([*([quoted(own)] if own else []), _from_note(note, None)])
         matches = [] if note else self._search.notes(question, recipe)
         note = matches[0].note if matches and matches[0].score >= NOTE_THRESHOLD else note
-        is_method = recipe and not question.topic and question.has(_ASKS_FOR_METHOD)
+        is_method = recipe and not question.topic and question.has(ASKS["method"])
         sentence = self._search.sentence(question, recipe) if recipe and is_method else None
         answers = [*([quoted([sentence])] if sentence else []), *([_from_note(note, recipe)] if note else [])]
         return together(answers) if answers else None

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 from tools.answer.amounts import INGREDIENTS
+from tools.answer.notes import note_words
 from tools.answer.passages import name_words
-from tools.answer.question import Question, keywords
+from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import capitalized, joined
+from tools.recipe.foods import find_foods, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Named, Restriction, avoidables_in, conflicts
@@ -17,63 +19,82 @@ _ALLERGENS = (
     *("gluten", "milk", "egg", "fish", "crustaceans", "molluscs", "peanuts", "tree nuts"),
     *("soy", "sesame", "mustard", "celery", "lupin", "sulphites"),
 )
-_ALLERGY = r"allerg|intoleran|co?eliac|anaphyla|(?:can not|does not|do not) (?:eat|have(?! (?:an?|any|enough)\b).*\b(?:ok|safe|eat))"
-_PRESENCE = (
-    r"[ -]free\b|\bcontains?\b|\b(?:is|are) there\b|^(?:\w+ )?any\b|\b(?:does|do|has|have) (?!i\b|you\b|we\b)(?:\w+ ){1,4}(?:have|got|use|include)\b(?! to\b)"
-    r"|^(?!.*\b(?:how|why|when|what|can|should|do i|go)\b).*\bin (?:it|this|here|these|them|there)\W*$|\b(?:suitable|ok|okay|safe|fine) for\b"
-)
-_NOT_PRESENCE = (
-    r"\b(?:instead|substitut\w*|replace\w*|alternative|swap|difference|way|trick|tips?|reason|point|need to|why|enough|too much)\b"
-    r"|\b(?:can|could) i use\b|cross.conta|reaction|(?:cook|burn)s? (?:off|out)|destroy|^what (?:is|does) (?:an? )?\w+(?: mean| do\b.*)?\W*$"
-)
-_WISH = r"\b(?:can|could|possible|how)\b.*\b(?:ma[kd]e|be|adapt)\b"
+_ARTICLE = r"(?:the |this |these |an? )?"
 
 
 def _targets(question: Question) -> tuple[list[Named], Named | None]:
-    """What is looked for, and the food that it is looked for in."""
-    named = avoidables_in(question.text)
+    """What is looked for, and the food that it is looked for in. Foods after "if I use" are neither."""
+    condition = question.has(ASKS["condition"])
+    start, end = condition.span() if condition else (0, 0)
+    named = [each for each in avoidables_in(question.text) if not start <= each.start < end]
     for each in named if len(named) > 1 else ():
         before = question.text[: each.start]
-        is_subject = each is named[0] and re.search(
-            r"\b(?:is|are|does|do|has) (?:the |this |these |an? )?$", before
-        )
-        is_listed = re.match(r"[ -]free|,| (?:and|or) ", question.text[each.end :])
-        is_place = re.search(r"\bin (?:the |this |these |an? )?$", before)
+        is_subject = each is named[0] and re.search(rf"\b(?:is|are|does|do|has) {_ARTICLE}$", before)
+        is_listed = re.match(r"[ -]free|,| (?:and|or|allerg)", question.text[each.end :])
+        is_place = re.search(rf"\b(?:in|can (?!not)\w+ .*(?:eat|have)) {_ARTICLE}$", before)
         if (is_place or (is_subject and not is_listed)) and not Restriction(each.what).is_diet:
             return [other for other in named if other is not each], each
     return named, None
 
 
 def _restrictions(question: Question, named: Iterable[Named]) -> list[Restriction]:
-    is_allergy = question.has(_ALLERGY)
+    is_allergy = question.has(ASKS["allergy"])
     return list(dict.fromkeys(Restriction(each.what, "allergy" if is_allergy else "diet") for each in named))
 
 
+def stated_restrictions(question: Question) -> list[Restriction]:
+    """Those in "he's allergic to nuts and soy, what can replace the milk?"."""
+    spans = [found.span() for found in re.finditer(ASKS["stated_allergy"], question.text)]
+    return [
+        Restriction(each.what, "allergy")
+        for each in avoidables_in(question.text)
+        if Restriction(each.what).is_diet
+        or any(start <= each.start < end for start, end in spans)
+        or re.match(r"co?eliac", question.text[each.start :])
+        or re.match(r"(?:,? (?:and |or )?\w+)?[ -](?:free|allerg|intoleran)", question.text[each.end :])
+    ]
+
+
 def _is_asked(question: Question, named: list[Named]) -> bool:
-    has_diet = any(Restriction(each.what).is_diet for each in named)
-    if question.has(_NOT_PRESENCE) or (question.topic and not question.has(_ALLERGY)):
+    if question.has(ASKS["about_allergies"]):
         return False
-    return bool(has_diet or question.has(_ALLERGY) or question.has(_PRESENCE))
+    if question.has(ASKS["allergy"]):
+        return True
+    unconditional = Question(re.sub(ASKS["condition"], "", question.text))
+    if unconditional.has(ASKS["not_presence"]) or question.topic:
+        return False
+    has_diet = any(Restriction(each.what).is_diet for each in named)
+    is_a_name = len(named) == 1 and question.text.strip(" ?") == question.text[named[0].start : named[0].end]
+    return bool(has_diet or is_a_name or unconditional.has(ASKS["presence"]))
 
 
-def in_a_food(question: Question, recipe: Recipe | None) -> Answer | None:
-    """ "Is there gluten in soy sauce?" """
-    named, place = _targets(question)
-    if not place or not _is_asked(question, named):
-        return None
-    name = question.text[place.start : place.end]
+def _is_the_recipe(question: Question, place: Named, recipe: Recipe) -> bool:
     is_this = re.search(r"\b(?:the|this|these) $", question.text[: place.start])
-    if recipe and (is_this or keywords(name) <= name_words(recipe)):
-        return None
-    item = Ingredient(name)
+    return bool(is_this) or keywords(question.text[place.start : place.end]) <= name_words(recipe)
+
+
+def _strange_words(question: Question, named: list[Named]) -> list[str]:
+    """Unknown words that stand where an allergen would: a misspelt one must not go unremarked."""
+    masked = question.text
+    for each in named:
+        masked = masked[: each.start] + "@" * (each.end - each.start) + masked[each.end :]
+    after_cue = r"(?:allergic to|\bany|contains?|@,?(?: and| or|,)) (?=([a-z]+))"
+    before_cue = r"\b([a-z]+)(?=,? (?:and|or) @|[ -]free\b| allergy)"
+    words = (after or before for after, before in re.findall(f"{after_cue}|{before_cue}", masked))
+    ordinary = note_words() | keywords(WORDING["with_allergies"])
+    return list(dict.fromkeys(word for word in words if keywords(word) - ordinary and not food_named(word)))
+
+
+def _about_a_food(name: str, restrictions: list[Restriction]) -> list[str]:
+    item, findings = Ingredient(name), []
     # A dish is as its cook makes it, so the table cannot speak for it.
     if not item.known or not item.food or item.food.vague or item.food.group == "prepared":
-        return None
-    findings = []
-    for each in _restrictions(question, named):
-        fault = f"is not {each.what}" if each.is_diet else f"contains {each.what}"
+        return []
+    for each in restrictions:
         if each.rules_out(item):
-            findings.append(f"{capitalized(name)} {fault}, as usually made.")
+            findings.append(
+                f"{capitalized(name)}, as usually made: {'not' if each.is_diet else 'contains'} {each.what}."
+            )
         elif each.may_rule_out(item):
             findings.append(f"Some brands of {name} contain {_tags(each, [item])}: read the label.")
         elif each.tags or each.is_diet:
@@ -81,37 +102,65 @@ def in_a_food(question: Question, recipe: Recipe | None) -> Answer | None:
                 f"nothing in {name} that is not {each.what}" if each.is_diet else f"no {each.what} in {name}"
             )
             findings.append(f"I know of {found}, but brands differ: read the label.")
+    return findings + _rennet([item], restrictions)
+
+
+def _rennet(items: Iterable[Ingredient], restrictions: list[Restriction]) -> list[str]:
+    cheeses = [item.name for item in items if item.food and item.food.is_a(*WORDING["with_rennet"])]
+    if not cheeses or all(each.what != "vegetarian" for each in restrictions):
+        return []
+    return [f"{capitalized(joined(cheeses))}: often made with animal rennet; read the label."]
+
+
+def in_a_food(question: Question, recipe: Recipe | None) -> Answer | None:
+    """ "Is there gluten in soy sauce?" """
+    named, place = _targets(question)
+    if not place or not _is_asked(question, named) or (recipe and _is_the_recipe(question, place, recipe)):
+        return None
+    findings = _about_a_food(question.text[place.start : place.end], _restrictions(question, named))
     return Answer(" ".join(findings), "the food table") if findings else None
 
 
 def in_the_recipe(question: Question, recipe: Recipe) -> Answer | None:
     named, place = _targets(question)
-    if not _is_asked(question, named):
+    if not _is_asked(question, named) or (place and not _is_the_recipe(question, place, recipe)):
         return None
-    if place and not re.search(r"\b(?:the|this|these) $", question.text[: place.start]):
-        if not keywords(question.text[place.start : place.end]) <= name_words(recipe):
-            return None
     # In "can a coeliac eat the pancakes" the pancakes are the dish.
     sought = [each for each in named if Restriction(each.what).tags or not _is_the_dish(question, each)]
     restrictions = _restrictions(question, sought)
-    if not restrictions and not question.has(r"allerg"):
-        return None
+    is_about_it = restrictions or question.has(r"allerg|[ -]free\b|\bin (?:it|this|here|these)\b")
+    strange = _strange_words(question, named) if is_about_it else []
+    lines = [
+        f"I do not know “{word}” as a food, so I have not checked for it. Is it spelt right?"
+        for word in strange
+    ]
     if restrictions:
-        lines = [line for each in restrictions for line in _findings(recipe, each)]
+        lines += [line for each in restrictions for line in _findings(recipe, each)]
+        lines += _rennet(recipe.ingredients, restrictions)
+    elif question.has("allerg"):
+        lines += _every_allergen(recipe)
     else:
-        lines = _every_allergen(recipe, is_particular=not question.has("allergens|allergies"))
+        return Answer("\n".join(lines), "the food table") if lines else None
+    if condition := question.has(ASKS["condition"]):
+        lines.insert(0, "As the recipe stands:")
+        added = [
+            found
+            for found in find_foods(condition[0])
+            if all(found.food is not item.food for item in recipe.ingredients)
+        ]
+        lines += [
+            line
+            for each in added
+            for line in _about_a_food(condition[0][each.start : each.end], restrictions)
+        ]
     if unknown := [item for item in recipe.ingredients if not item.known]:
         lines.append(f"Unchecked, as not in my food table: {_lines(unknown)}.")
-    is_strict = question.has(_ALLERGY) or any(each.tags and not each.is_diet for each in restrictions)
-    if is_strict:
+    if question.has(ASKS["allergy"]) or any(each.tags and not each.is_diet for each in restrictions):
         lines.append("For an allergy, read the label of everything packaged too.")
-    broken = [str(each) for each in restrictions if any(found.certain for found in conflicts(recipe, [each]))]
-    wish = (
-        f"make it {joined(broken)}".replace("make it no ", "make it with no ")
-        if broken and question.has(_WISH)
-        else None
-    )
-    return Answer("\n".join(lines), f"{INGREDIENTS} and the food table", wish)
+    broken = [each for each in restrictions if any(found.certain for found in conflicts(recipe, [each]))]
+    wish = joined(each.what if each.is_diet else f"without {each.what}" for each in broken)
+    suggestion = f"make it {wish}" if broken and question.has(ASKS["wish"]) else None
+    return Answer("\n".join(lines), f"{INGREDIENTS} and the food table", suggestion)
 
 
 def _is_the_dish(question: Question, named: Named) -> bool:
@@ -135,7 +184,7 @@ def _findings(recipe: Recipe, restriction: Restriction) -> list[str]:
     if certain:
         lines.append(f"{'It is not' if restriction.is_diet else 'It contains'} {what}: {_lines(certain)}.")
     if doubtful:
-        lead = "Also read" if certain else f"{capitalized(what)} depends on the brands. Read"
+        lead = "Also read" if certain else "It depends on the brands. Read"
         lines.append(
             f"{lead} the label on these, as some contain {_tags(restriction, doubtful)}: {_lines(doubtful)}."
         )
@@ -148,7 +197,7 @@ def _findings(recipe: Recipe, restriction: Restriction) -> list[str]:
     return [*lines, *filter(None, [restriction.caveat])]
 
 
-def _every_allergen(recipe: Recipe, *, is_particular: bool) -> list[str]:
+def _every_allergen(recipe: Recipe) -> list[str]:
     found = list(conflicts(recipe, (Restriction(what, "allergy") for what in _ALLERGENS)))
 
     def named(certain: bool) -> str:
@@ -160,21 +209,12 @@ def _every_allergen(recipe: Recipe, *, is_particular: bool) -> list[str]:
         }
         return "; ".join(f"{what} ({', '.join(each)})" for what, each in names.items() if each)
 
-    lines = [
-        "I could not tell which allergy you mean, so I looked for the 14 major allergens only."
-    ] * is_particular
-    lines.append(
-        f"It contains {named(True)}."
-        if named(True)
-        else "No ingredient is certain to hold one of the 14 major allergens."
-    )
+    lines = ["I looked for the 14 major allergens only.", f"It contains {named(True) or 'none for certain'}."]
     return lines + [f"Read the labels for {named(False)}."] * bool(named(False))
 
 
 def how_spicy(question: Question, recipe: Recipe) -> Answer | None:
-    if not question.has(
-        r"\bhow spicy\b|\b(?:is|are|will) (?:it|this|these|they|that)\b(?: \w+){0,3} (?:spicy|mild)\b"
-    ):
+    if not question.has(ASKS["spicy"]):
         return None
     hot = [item for item in recipe.ingredients if any("hot" in food.traits for food in item.foods)]
     if not hot:

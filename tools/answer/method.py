@@ -13,10 +13,11 @@ from tools.answer.passages import (
     recipe_words,
     sentences_of,
 )
-from tools.answer.question import WORDING, Question, keywords
+from tools.answer.question import ASKS, PATTERNS, VESSEL, WORDING, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import capitalized, joined
-from tools.recipe.numbers import NUMBER, parse_number
+from tools.measure.temperatures import converted_degrees, gas_mark
+from tools.recipe.numbers import parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import HEATS, STEP_WORDS
 from tools.recipe.timing import Temperature, durations_in, temperatures_in, written_minutes
@@ -26,61 +27,21 @@ _MOST_QUOTED = 4
 _INSIDE = "internal inside done reach middle centre center"
 _OVERALL = "take total whole start finish altogether overall make making time end entire everything ready"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_GAS_MARKS = {140: 1, 150: 2, 165: 3, 180: 4, 190: 5, 200: 6, 220: 7, 230: 8, 245: 9}
-_VESSEL = any_form_of(
-    [
-        "pan",
-        "tin",
-        "dish",
-        "pot",
-        "skillet",
-        "saucepan",
-        "wok",
-        "tray",
-        "baking sheet",
-        "ramekin",
-        "griddle",
-        "casserole",
-        "dutch oven",
-        "stockpot",
-        "mold",
-        "mould",
-        "steamer",
-    ]
-)
-_TOOL = any_form_of(
-    [
-        "blender",
-        "food processor",
-        "mixer",
-        "thermometer",
-        "sieve",
-        "rolling pin",
-        "piping bag",
-        "mortar",
-        "grill",
-        "skewer",
-        "torch",
-        "machine",
-        "waffle iron",
-    ]
-)
-_PREPARING = r"\b(?:chop|slic|dic|cut|grat|peel|minc|crush|drain|rins|soften|melt|shred|prep)\w*"
 _CUE = re.compile(r"\b(?:until|when|once|should)\b", re.I)
 _OVEN = re.compile(r"\b(?:oven|bake|roast)\b", re.I)
 
 
 def _about(recipe: Recipe, words: Set[str], fits: Callable[[Sentence], object]) -> list[Sentence]:
-    """The sentences that fit and have most of the words, in a step that has them all but the dish's own name."""
+    """The sentences that fit and have most of the words, in a step with all but the dish's name."""
     sentences, scored = sentences_of(recipe), []
-    words = words - (keywords(WORDING["made"]) - recipe_words(recipe))
+    optional = name_words(recipe) | keywords(WORDING["made"])
     for index, sentence in enumerate(sentences):
         so_far = {
             word for each in sentences[: index + 1] if each.step == sentence.step for word in each.words
         }
         own = sentence.words | (keywords("cook") if HEATS.search(sentence.text) else set())
-        if sentence.step and fits(sentence) and words - name_words(recipe) <= so_far | own:
-            weight = sum(1 if word in name_words(recipe) else 3 for word in words & own)
+        if sentence.step and fits(sentence) and words - optional <= so_far | own:
+            weight = sum(1 if word in optional else 3 for word in words & own)
             scored.append((weight + len(words & so_far) / 2, sentence))
     best = max((score for score, _ in scored), default=0)
     return [sentence for score, sentence in scored if score == best]
@@ -91,16 +52,12 @@ def _asked_words(question: Question, asked: re.Match[str], own: str) -> frozense
 
 
 def a_step(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        rf"\bstep (?!a\b)(?P<number>{NUMBER})|\b(?P<place>{'|'.join(_ORDINALS)}|last|final) step\b"
-    )
+    asked = question.has(ASKS["step"])
     count = len(recipe.steps)
     if not asked:
         if question.has(r"\bhow many steps\b"):
             return Answer(f"It has {count} step{'s' * (count != 1)}.", "the recipe")
-        if count and question.has(
-            r"\b(?:what do i do first|where do i (?:start|begin)|how do i (?:start|begin))\W*$"
-        ):
+        if count and question.has(ASKS["start"]):
             return Answer(f"Step 1: {recipe.steps[0]}", "the recipe, step 1")
         return None
     if question.has(r"\bwhy\b|\bmean\b|\bskip\b"):
@@ -128,17 +85,13 @@ def _both_scales(heat: Temperature, text: str) -> str:
         for each in temperatures_in(text)
         if each.scale != heat.scale and abs(each.celsius - heat.celsius) < 12
     )
-    other = next((each.high for each in stated), None)
-    if other is None:
-        other = 25 * round((heat.high * 1.8 + 32) / 25) if heat.scale == "C" else 5 * round(heat.celsius / 5)
+    other = next((each.high for each in stated), converted_degrees(heat.high, heat.scale, exactly=False))
     written = "–".join(dict.fromkeys((str(heat.low), str(heat.high))))
     return f"{written}°{heat.scale} ({other}°{'F' if heat.scale == 'C' else 'C'})"
 
 
 def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        r"\btemperature\b|\bhow (?:hot|high)\b|\b(?:degrees|fahrenheit|celsius|gas mark)\b|\b(?:pre)?heat(?: the oven)? to\b|\bwhat (?:do|should) i (?:set|put) the oven|\boven (?:at|setting)\b|\bwhat heat\b|\b(?:high|medium|low) (?:heat|or)\b"
-    )
+    asked = question.has(ASKS["heat"])
     if (
         not asked
         or question.topic
@@ -146,11 +99,10 @@ def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
         or is_foreign(question.text, recipe)
     ):
         return None
-    own = "temperature degrees fahrenheit celsius gas mark fan convection set preheat heat cook hot high medium low stove hob burner"
-    words = _asked_words(question, asked, own)
+    words = _asked_words(question, asked, WORDING["with_heat"])
     if words - recipe_words(recipe) - keywords(f"{_INSIDE} oven electric {WORDING['made']}"):
         return None
-    if question.has(r"internal|inside|\b(?:done|reach|cooked|middle|centre|center)\b"):
+    if question.has(r"internal|inside|\b(?:done|reach|hit|cooked|middle|centre|center)\b"):
         inner = _about(recipe, words - keywords(_INSIDE), _has_inner_heat)
         return quoted(inner[:_MOST_QUOTED]) if inner else None
     is_oven = question.has(r"oven|\bbak|roast|preheat|gas mark|\bfan\b")
@@ -167,7 +119,7 @@ def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
         if question.has(r"\bfan\b|convection") and not re.search(r"\bfan\b|convection", text):
             lead += f"; in a fan oven about {5 * round(heat.celsius / 5) - 20}°C"
         if question.has(r"\bgas\b") and 130 < heat.celsius < 255 and "gas" not in text:
-            lead += f"; gas mark {_GAS_MARKS[min(_GAS_MARKS, key=lambda mark: abs(mark - heat.celsius))]}"
+            lead += f"; gas mark {gas_mark(heat.celsius)}"
         return quoted(ovens[:_MOST_QUOTED], f"{lead}{' to begin with' * (len(ovens) > 1)}.")
     if is_oven:
         used = any(_OVEN.search(each.text) for each in steps)
@@ -187,9 +139,7 @@ def _has_inner_heat(sentence: Sentence) -> bool:
 
 
 def how_long(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        r"\bhow (?:long|many (?:minutes|mins|hours)|much time)\b|(?<=total )time\b|(?<=ing )time\b|(?<=cook |bake |prep )time\b"
-    )
+    asked = question.has(ASKS["time"])
     if (
         not asked
         or question.topic
@@ -245,9 +195,7 @@ def _total_time(recipe: Recipe) -> Answer:
 
 
 def when_done(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        r"\b(?:know|tell|check|test|see|when)\b(?=.*\b(?:done|ready|cooked|baked|finished|set|enough)\b)|\blook (?:like|for)\b|\bis it (?:done|ready|cooked)\b"
-    )
+    asked = question.has(ASKS["done"])
     if not asked or question.topic or is_foreign(question.text, recipe):
         return None
     words = _asked_words(question, asked, "done cooked baked finished set enough check test see")
@@ -264,9 +212,7 @@ def when_done(question: Question, recipe: Recipe) -> Answer | None:
 
 
 def when_to(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        r"(?:^|[,.?] |\b(?:and|so|me|but|wait|ok|know) )(?:when|where|at what (?:point|stage)|(?:in )?(?:which|what) step)\b|\bwhat (?:do i do with|happens to)\b|\bwhat (?:is|are) the(?= [\w ]+ for\W*$)"
-    )
+    asked = question.has(ASKS["when"])
     if not asked or question.topic or is_foreign(question.text, recipe):
         return None
     words = _asked_words(question, asked, "add added used time start")
@@ -275,11 +221,16 @@ def when_to(question: Question, recipe: Recipe) -> Answer | None:
     found = _about(
         recipe, words, lambda each: words & each.words and words - name_words(recipe) <= each.words
     )
+    if found and _names_an_action(words) and not re.match(r"when|once|after", found[0].text, re.I):
+        # The moment to flip is in the sentence before "Flip".
+        sentences = sentences_of(recipe)
+        before = sentences[: sentences.index(found[0])][-1:]
+        found = [*(each for each in before if _CUE.search(each.text) or durations_in(each.text)), *found]
     return quoted(found[:_MOST_QUOTED]) if found else None
 
 
 def what_next(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(r"\bwhat (?:do i do|comes|happens|is next|next) (?:after|once)\b")
+    asked = question.has(ASKS["next"])
     words = _asked_words(question, asked, "add added done") if asked else frozenset()
     if not words or not (found := _about(recipe, words, lambda each: words & each.words)):
         return None
@@ -288,12 +239,10 @@ def what_next(question: Question, recipe: Recipe) -> Answer | None:
 
 
 def what_pan(question: Question, recipe: Recipe) -> Answer | None:
-    asked = question.has(
-        rf"\b(?:what|which|how (?:big|large|deep))\b(?: (?:size[d]?|kind|sort|type|of|an?|the|should|is|cake|baking|frying|loaf))* (?:{_VESSEL}|(?P<tools>equipment|tools|kit))\b|\b{_VESSEL} size\b(?<!different pan size)|\bspecial (?P<special>equipment|tools)"
-    )
+    asked = question.has(ASKS["pan"])
     if not asked or question.topic or is_foreign(question.clause(asked), recipe):
         return None
-    wanted = f"{_VESSEL}|{_TOOL}" if asked["tools"] or asked["special"] else _VESSEL
+    wanted = f"{VESSEL}|{any_form_of(PATTERNS['tools'])}" if asked["tools"] else VESSEL
     words = _asked_words(question, asked, "size cook bake make")
     # "The pan" was named earlier; "a 23 cm pan" is where it is chosen.
     chosen = rf"\b(?:an?|two|three|\d+)\b(?:(?! the )[^.;]){{0,40}}?\b(?:{wanted})\b"
@@ -305,7 +254,7 @@ def what_pan(question: Question, recipe: Recipe) -> Answer | None:
 
 def how_prepared(question: Question, recipe: Recipe) -> Answer | None:
     """ "How finely do I chop the onion?" is answered by its line as often as by a step."""
-    asked = question.has(_PREPARING)
+    asked = question.has(ASKS["preparing"])
     if (
         not asked
         or len(question.foods) != 1
@@ -314,6 +263,6 @@ def how_prepared(question: Question, recipe: Recipe) -> Answer | None:
     ):
         return None
     lines = lines_for(recipe, question.foods[0].food, question.said(question.foods[0]))
-    action = _PREPARING if re.match(r"chop|slic|dic|cut|minc|prep", asked[0]) else rf"\b{asked[0][:4]}"
+    action = ASKS["preparing"] if re.match(r"chop|slic|dic|cut|minc|prep", asked[0]) else rf"\b{asked[0][:4]}"
     prepared = [item for item in lines if re.search(action, item.text, re.I)]
     return Answer(capitalized("; ".join(map(listed, prepared))) + ".", INGREDIENTS) if prepared else None

@@ -11,6 +11,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _DISHES = "dishes.toml"
+_SAVOURY = ("meat", "poultry", "fish", "shellfish", "vegetable", "legume", "mushroom")
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,19 +139,24 @@ def kind_named(text: str) -> tuple[str, str] | None:
 
 @lru_cache(16)
 def kind_of(recipe: Recipe) -> str:
-    """Empty where neither its names, its tags nor its description tell."""
+    """Empty where neither its names, its tags nor its method tell."""
     dishes = load_toml(__file__, f"notes/{_DISHES}")
     names = (re.split(r" (?:with|in|alla|alle|al) |,", name)[0] for name in (recipe.title, *recipe.aliases))
-    kinds = [named[0] for text in (*recipe.tags, *names) if (named := kind_named(text))]
+    named = ((kind_named(text), stems(text)) for text in (*recipe.tags, *names))
+    # "Masala Chai" is no curry: the name must end with the kind.
+    kinds = [found[0] for found, words in named if found and " ".join(words).endswith(found[1])]
     if "dessert" in recipe.tags:
-        kinds = [kind for kind in kinds if dishes["kinds"][kind].get("sweet")]
-    steps = " ".join(step.text for step in (*recipe.ingredients, *recipe.steps))
-    for rule in dishes["by_method"]:
-        if next(iter(kinds), "") in rule["from"] and re.search(rule["when"], steps, re.I):
-            is_sweet = "dessert" in recipe.tags
-            if is_sweet == dishes["kinds"][rule["kind"]].get("sweet", False):
-                return str(rule["kind"])
-    return next(iter(kinds), "")
+        return next((kind for kind in kinds if dishes["kinds"][kind].get("sweet")), "")
+    kind = next(iter(kinds), "")
+    if "drink" in recipe.tags or not any(
+        item.food and item.food.group in _SAVOURY for item in recipe.ingredients
+    ):
+        return kind
+    lines = "\n".join(each.text for each in recipe.ingredients) + "\n" + "\n".join(map(str, recipe.steps))
+    rules = (
+        rule for rule in dishes["by_method"] if kind in rule["from"] and re.search(rule["when"], lines, re.I)
+    )
+    return str(next((rule["kind"] for rule in rules), kind))
 
 
 def dish_note(kind: str, topic: str) -> Note | None:

@@ -16,6 +16,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_spans
 from tools.recipe.words import stems
 
+_PLACE = r"\b(?:in|into|for) (?:an? )?(?!the |this |these |my |our )(\w+)"
 _NOT_DISHES = keywords(WORDING["not_dishes"])
 
 
@@ -93,9 +94,7 @@ def is_foreign(text: str, recipe: Recipe) -> bool:
 
 def points_elsewhere(question: Question, recipe: Recipe) -> bool:
     """As "how much sugar is in a pavlova" does when a curry is open."""
-    for found in re.finditer(
-        r"\b(?:in|into|for) (?:an? )?(?!the |this |these |my |our )(\w+)", question.text
-    ):
+    for found in re.finditer(_PLACE, question.text):
         is_person = question.has(r"allerg|intoleran|co?eliac|vegan|vegetarian") and found[0].startswith("for")
         if (
             not is_person

@@ -4,18 +4,26 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
+from string import Template
 
 from tools.base.data import load_toml
 from tools.base.text import folded, one_line
 from tools.recipe.foods import Mention, find_foods, food_named
+from tools.recipe.numbers import NUMBER
 from tools.recipe.restrictions import avoidables_in
-from tools.recipe.words import singular, words_in
+from tools.recipe.words import any_form_of, singular, words_in
 
 WORDING = load_toml(__file__, "wording.toml")
+PATTERNS = load_toml(__file__, "patterns.toml")
+VESSEL = any_form_of(PATTERNS["vessels"])
+ASKS = {
+    name: Template("|".join(alternatives)).safe_substitute(number=NUMBER, vessel=VESSEL)
+    for name, alternatives in PATTERNS["asks"].items()
+}
 MAX_LENGTH = 600
 _FILLER = frozenset(WORDING["filler"].split())
-_ASKS = r"(?:how|what|when|which|why|where|can|could|should|is|are|does|do|will|would)\b"
-_NEXT_QUESTION = re.compile(rf"(?:\?+ (?:and |also,? )?|,? (?:and|also)(?: also)? )(?={_ASKS})")
+_OPENER = r"(?:how|what|when|which|why|where|can|could|should|is|are|does|do|will|would)\b"
+_NEXT_QUESTION = re.compile(rf"(?:\?+ (?:and |also,? )?|,? (?:and|also)(?: also)? )(?={_OPENER})")
 _FRAGMENT = re.compile(r"(?:(?:ok|okay|and|or|what about|how about),? )+(?:the |any |for )?(?P<rest>.+?)\W*")
 _ABOUT_A_FOOD = re.compile(
     r"how (?:much|many)|instead|replace|substitut|swap|skip|leave \w+ out|without|\badd\b"
@@ -48,7 +56,11 @@ def keywords(text: str) -> frozenset[str]:
         if not set(roots(text[found.start : found.end])) & set(roots(found.food.name)):
             text = text[: found.start] + found.food.name + text[found.end :]
     pairs = zip(words_in(text), roots(text), strict=True)
-    meaningful = (root for word, root in pairs if word.key not in _FILLER and len(word.key) > 1)
+    meaningful = (
+        root
+        for word, root in pairs
+        if singular(word.key) not in _FILLER and word.key not in _FILLER and len(word.key) > 1
+    )
     return frozenset(root for root in meaningful if not root.isdigit())
 
 
@@ -101,7 +113,9 @@ def _plain(text: str, known: frozenset[str]) -> str:
         swapped = [each for each in alike if sorted(each) == sorted(word)]
         return str(next(iter(swapped or get_close_matches(word, alike, 1, 0.86)), found[0]))
 
-    text = folded(one_line(text[:MAX_LENGTH])).replace("’", "'").replace("w/o", "without")
+    text = folded(one_line(text[:MAX_LENGTH])).replace("’", "'")
+    for phrase, meaning in WORDING["phrases"].items():
+        text = text.replace(phrase, meaning)
     text = re.sub(r"[a-z]+(?:'[a-z]+)?", regular, text)
     return " ".join(re.sub(WORDING["chatter"], " ", text).split()).strip(" ,.")
 
@@ -109,7 +123,7 @@ def _plain(text: str, known: frozenset[str]) -> str:
 def read_questions(text: str, earlier: str, known: frozenset[str], *, has_recipe: bool) -> list[Question]:
     """Each question in a line, made whole from the one before. `known` are the roots that are no typos."""
     first, *others = _NEXT_QUESTION.split(plain := _plain(text, known))
-    parts = [first, *others] if re.match(rf"(?:\w+,? )?{_ASKS}", first) else [plain]
+    parts = [first, *others] if re.match(rf"(?:\w+,? )?{_OPENER}", first) else [plain]
     questions, before = [], _plain(earlier, known)
     for part in parts:
         before = _followed_up(part, before, has_recipe) if before else part

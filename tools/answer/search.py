@@ -1,6 +1,7 @@
-"""Finding the kitchen note or the sentence of a recipe that answers a question, by meaning and by keywords."""
+"""Finding the note or the sentence of a recipe that answers a question, by meaning and by keywords."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from functools import cache, cached_property, lru_cache
@@ -21,6 +22,7 @@ NOTE_THRESHOLD = 0.66
 STEP_THRESHOLD = 0.6
 _LEAST_SIMILARITY = 0.4
 _SLIGHT = 0.25
+_GIVES_A_REASON = r"\bso (?:that|it|they|the)\b|\bor (?:\w+ ){1,3}will\b|because|to (?:keep|stop|prevent)"
 
 
 class Match(NamedTuple):
@@ -57,6 +59,8 @@ def note_for_dish(question: Question, recipe: Recipe | None) -> Note | None:
         is_it = (
             question.has(r"\b(?:it|this|them|these|they|leftovers?)\b") and not question.foods and not parts
         )
+        if question.topic == "serve" and question.has(r"\b(?:with|alongside) (?:it|this|them|these)\b"):
+            return own
         if not is_foreign(question.text, recipe) and (is_it or (others == parts and parts <= own.words)):
             return own
     named = kind_named(question.text)
@@ -77,6 +81,8 @@ def _word_score(question: Question, note: Note, recipe: Recipe | None, is_genera
     foods = {word: found.food for found in question.foods for word in keywords(question.said(found))}
     implied = {word for word, food in foods.items() if note.is_about_food(food)}
     asked = question.keywords - (name_words(recipe) - note.words if recipe else frozenset())
+    if asked <= implied and not (question.form or question.topic or note.file == "ingredients"):
+        return 0
     # The food that a note is about is a given, and a note on thawing need not name shrimp.
     slight = set(foods) if is_general else implied
     return (
@@ -128,7 +134,7 @@ class Search:
 
     def sentence(self, question: Question, recipe: Recipe) -> Sentence | None:
         """The sentence that says how, or whether, to do what is asked."""
-        asked = question.keywords - name_words(recipe) or question.keywords
+        asked = question.keywords - name_words(recipe) - keywords("pan pot bowl") or question.keywords
         if not asked or not asked <= recipe_words(recipe) or not (sentences := sentences_of(recipe)):
             return None
         similarities = self._encode(*(each.text for each in sentences)) @ self._encode(question.text)[0]
@@ -136,5 +142,7 @@ class Search:
             ((float(similarity) + _coverage(asked, each.words)) / 2, each)
             for similarity, each in zip(similarities, sentences, strict=True)
         ]
-        score, best = max(scored, key=lambda pair: pair[0])
+        if question.has(r"\bwhy\b"):
+            scored = [(score, each) for score, each in scored if re.search(_GIVES_A_REASON, each.text)]
+        score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
         return best if score >= STEP_THRESHOLD else None

@@ -1,9 +1,161 @@
-"""Whether one food can stand in for another."""
+"""Whether one food can stand in for another, or be left out. The change is offered, not made."""
 
-from tools.answer.question import Question
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tools.answer.passages import lines_for
+from tools.answer.question import Question, keywords
 from tools.answer.reply import Answer
+from tools.base.data import load_toml
+from tools.base.text import capitalized, joined
+from tools.recipe.foods import Food, Mention
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
+from tools.recipe.substitutes import (
+    Substitute,
+    is_needed,
+    known_substitute,
+    substitutes_for,
+    why_irreplaceable,
+)
+
+_DATA = load_toml(__file__, "swaps.toml")
+_SOURCE = "the substitutes table"
+_MOST_OPTIONS = 3
 
 
-def swap(question: Question, recipe: Recipe | None) -> Answer | None:
+def _in_place(question: Question, place: str) -> Mention | None:
+    """The food that stands where one of the place's patterns has its @."""
+    for pattern in _DATA["places"][place]:
+        before, after = pattern.split("@")
+        for each in question.foods:
+            fits = re.search(rf"(?<!\w){before}{_DATA['article']}$", question.text[: each.start])
+            if fits and re.match(after, question.text[each.end :]) and each.food.group != "other":
+                return each
     return None
+
+
+def swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Restriction]) -> Answer | None:
+    answer = _swap(question, recipe, restrictions)
+    offered = question.has(r"\b(?:use|put|add) ([\w -]+?) (?:instead|in place) of\b")
+    if answer and offered and keywords(offered[1]) and not _in_place(question, "new"):
+        return replace(answer, text=f"I don't know whether {offered[1]} would work.\n{answer.text}")
+    return answer
+
+
+def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Restriction]) -> Answer | None:
+    if question.topic or question.has(_DATA["not_a_swap"]):
+        return None
+    omitted = _in_place(question, "omitted")
+    old, new = _in_place(question, "old") or omitted, _in_place(question, "new")
+    if old and new and old.food is new.food:
+        if old != new:
+            return None
+        new = None
+    if recipe and new and not old:
+        index = _likeliest_line(recipe, question.said(new), new.food)
+    elif recipe and old and (lines := lines_for(recipe, old.food, question.said(old))):
+        index = recipe.ingredients.index(
+            next((each for each in lines if keywords(each.section) & question.keywords), lines[0])
+        )
+    elif recipe and omitted and question.text[: omitted.start].endswith("the "):
+        return Answer(f"The ingredients do not list {question.said(omitted)}.", "the recipe")
+    else:
+        return _in_general(question, old, new, restrictions) if old and old != omitted else None
+    if index is None:
+        return None
+    if new:
+        return _with(recipe, index, question.said(new), restrictions)
+    if old == omitted:
+        return _without(recipe, index, restrictions)
+    return _options(recipe, index, restrictions)
+
+
+def _in_general(
+    question: Question, old: Mention, new: Mention | None, restrictions: Sequence[Restriction]
+) -> Answer | None:
+    amounts = _DATA["usual_amounts"]
+    amount = amounts.get(old.food.group, amounts["by_cup" if old.food.grams_per_cup else "by_weight"])
+    bare = Recipe("", (Ingredient(f"{amount} {question.said(old)}"),), ())
+    answer = _with(bare, 0, question.said(new), restrictions) if new else _options(bare, 0, restrictions)
+    return answer and Answer(f"{answer.text}\nThat is a general rule: it depends on the dish.", answer.source)
+
+
+def _alike(one: Food | None, other: Food | None) -> str:
+    """What to expect where two foods are of a kind whose members stand in for each other."""
+    kinds = (kind for kind in _DATA["alike"] if one and other and one.is_a(kind) and other.is_a(kind))
+    return str(
+        next((_DATA["alike"][kind] for kind in kinds if one and other and one.group == other.group), "")
+    )
+
+
+def _likeliest_line(recipe: Recipe, name: str, food: Food) -> int | None:
+    """What "can I use pecans" would replace: a close relative, or a food for which the table offers it."""
+    if any(item.food is food for item in recipe.ingredients):
+        return None
+    scores = {
+        index: 2 * _is_close(item, name, food) + bool(known_substitute(recipe, index, name))
+        for index, item in enumerate(recipe.ingredients)
+    }
+    best = max(scores, key=lambda index: (scores[index], recipe.ingredients[index].grams or 0), default=None)
+    return best if best is not None and scores[best] else None
+
+
+def _is_close(item: Ingredient, name: str, food: Food) -> bool:
+    if not item.food or item.food.group != food.group:
+        return bool(item.food and {item.food.group, food.group} == {"meat", "poultry"})
+    shares_a_word = keywords(item.name) & keywords(name)
+    return bool(
+        _alike(item.food, food) or shares_a_word or food.group in ("meat", "poultry", "fish", "cheese")
+    )
+
+
+def _with(recipe: Recipe, index: int, name: str, restrictions: Sequence[Restriction]) -> Answer | None:
+    old, new = recipe.ingredients[index], Ingredient(name)
+    if broken := [each for each in restrictions if each.rules_out(new)]:
+        whose = joined(f"{each}{f' ({each.person})' * bool(each.person)}" for each in broken)
+        others = _options(recipe, index, restrictions)
+        return Answer(
+            f"{capitalized(name)} would go against: {whose}.\n{others.text if others else ''}".strip(),
+            _SOURCE,
+        )
+    if substitute := known_substitute(recipe, index, name, restrictions):
+        text = f"Yes. For {old}, use {substitute}{_brings(recipe, substitute)}"
+    elif (effect := _alike(old.food, new.food)) and not why_irreplaceable(recipe, index):
+        substitute = Substitute((name,))
+        text = f"Yes, you can use {name} in place of {old}. {effect}{_brings(recipe, substitute)}"
+    elif others := _options(recipe, index, restrictions):
+        return replace(others, text=f"I don't know whether {name} would work.\n{others.text}")
+    else:
+        return None
+    return Answer(text, _SOURCE, f"use {name} instead of {old.name}")
+
+
+def _brings(recipe: Recipe, substitute: Substitute) -> str:
+    """The allergens that the dish did not have before."""
+    had = {tag for item in recipe.ingredients for tag in item.contains}
+    tags = {tag.replace("_", " ") for line in substitute.lines for tag in Ingredient(line).contains - had}
+    return f" That adds {joined(sorted(tags))}." if tags else ""
+
+
+def _options(recipe: Recipe, index: int, restrictions: Sequence[Restriction]) -> Answer | None:
+    old, options = recipe.ingredients[index], substitutes_for(recipe, index, restrictions)[:_MOST_OPTIONS]
+    if not options:
+        refusal = why_irreplaceable(recipe, index)
+        return Answer(refusal, _SOURCE) if refusal else None
+    first = options[0].lines
+    wish = f"use {Ingredient(first[0]).name} instead of {old.name}" if first else f"leave out the {old.name}"
+    listed = (f"- {each}{_brings(recipe, each)}" for each in options)
+    return Answer("\n".join((f"In place of {old}:", *listed)), _SOURCE, wish)
+
+
+def _without(recipe: Recipe, index: int, restrictions: Sequence[Restriction]) -> Answer:
+    old, options = recipe.ingredients[index], _options(recipe, index, restrictions)
+    if is_needed(recipe, index) or why_irreplaceable(recipe, index):
+        lead = f"The dish depends on the {old.name}, so do not simply leave it out."
+        return replace(options, text=f"{lead}\n{options.text}") if options else Answer(lead, _SOURCE)
+    lead = f"You can leave out the {old.name}; the dish will lack what it brings, but should still work."
+    others = f"\n{options.text}" if options else ""
+    return Answer(lead + others, _SOURCE, f"leave out the {old.name}")

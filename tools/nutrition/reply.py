@@ -15,19 +15,21 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import singular, stems
 
 _WITHOUT = re.compile(
-    r"(?:\b(?:without|minus|excluding|except|not (?:counting|including)|skip(?:ped|ping)?|omit(?:ted|ting)?|ignor(?:e|ing)"
-    r"|(?:leave|leaving|left) (?:out|off)|hold|sans|no(?= (?!idea|need|chang)))\b|\bw/o\b)"
+    r"(?:\b(?:without|minus|excluding|except|not (?:counting|including)|skip(?:ped|ping)?"
+    r"|omit(?:ted|ting)?|ignor(?:e|ing)|(?:leave|leaving|left) (?:out|off)|hold|sans|no(?= (?!idea|need|chang)))\b|\bw/o\b)"
     r"(?P<what>.+?)(?=[?.!;]|$|,? (?:and )?\b(?:how|what|per|each|please|for|in|if|is|are|does|would)\b)"
     r"|\b(?:leave|leaving|left|take|took) (?P<split>.+?) (?:out|off)\b",
     re.I,
 )
 _ONLY = re.compile(r"\b(?:in|from|of|for) (?:just |only )?the (?P<what>[\w -]+)", re.I)
 _WHOLE = re.compile(
-    r"\b(?:(?:the|a) (?:whole|entire|full)|all of (?:it|them|this)|altogether|in (?:total|all)|total for|the lot)\b",
+    r"\b(?:(?:the|a) (?:whole|entire|full)|all of (?:it|them|this)"
+    r"|altogether|in (?:total|all)|total for|the lot)\b",
     re.I,
 )
 _DIVIDED = re.compile(
-    rf"\b(?:(?:into|between|among(?:st)?|serves|feeds|makes?|get|cut (?:it )?in|we(?:'re| are)|for) (?P<count>{NUMBER}))"
+    rf"\b(?:(?:into|between|among(?:st)?|serves|feeds|makes?|get|cut (?:it )?in|we(?:'re| are)|for)"
+    rf" (?P<count>{NUMBER}))"
     r"(?<! a)(?<! an)(?<! one)(?<! 1)(?<!half)\b(?! ?(?:g\b|gram|of (?:them|these)))",
     re.I,
 )
