@@ -1,0 +1,1 @@
+"""The Textual app: the chat on one side, the live recipe on the other."""
