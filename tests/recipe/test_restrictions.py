@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tools.base.data import load_toml
@@ -8,53 +10,8 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in, suits, warnings_for
 
 RULES = load_toml(restrictions.__file__, "diets.toml")
-
-# What is avoided, why, and the lines that are ruled out, that depend on the brand, and that pass.
-VERDICTS = [
-    ("tomato", "allergy", "ketchup; passata; marinara sauce; baked beans; tomato juice", "curry sauce", "alfredo sauce; tomatillos"),
-    ("cherry tomato", "allergy", "tomato paste; ketchup", "", "cherries"),
-    ("garlic", "allergy", "garlic powder; aioli; pesto; garlic butter; sriracha", "chicken stock; ketchup", "garlic-free pesto; onion"),
-    ("onion", "allergy", "shallots; onion powder; spring onions; salsa", "beef stock", "nigella seeds; black onion seeds"),
-    ("corn", "allergy", "cornstarch; cornflour; polenta; corn syrup; popcorn; masa harina", "baking powder; icing sugar", "corned beef; peppercorns; potato starch"),
-    ("coconut", "allergy", "coconut milk; coconut oil; desiccated coconut", "vegan cheese", "almonds; oat milk"),
-    ("banana", "allergy", "banana chips; plantain", "", "banana peppers; banana shallots"),
-    ("flaxseed", "allergy", "ground linseed; flaxseed oil; flax egg", "multigrain bread", "chia seeds"),
-    ("citrus", "allergy", "lemon juice; orange zest; marmalade; preserved lemon; lemon curd; Cointreau; yuzu", "mayonnaise", "lemongrass; orange bell pepper; lemon sole"),
-    ("chickpea", "allergy", "hummus; besan; gram flour; aquafaba; falafel; chana dal", "gluten-free flour", "peas; red lentils"),
-    ("mushroom", "allergy", "porcini; cream of mushroom soup; mushroom stock", "Quorn", "oysters"),
-    ("strawberry", "allergy", "strawberry jam; strawberry yogurt; freeze-dried strawberries", "mixed berry jam", "raspberries"),
-    ("cherry", "allergy", "kirsch; cherry jam", "", "cherry tomatoes"),
-    ("potato", "allergy", "gnocchi; potato starch; hash browns", "gluten-free flour", "sweet potatoes"),
-    ("sweet potato", "allergy", "sweet potato fries", "", "potatoes"),
-    ("chile", "allergy", "cayenne; sriracha; gochujang; red pepper flakes", "curry powder", "black pepper"),
-    ("shrimp", "allergy", "crab; lobster; shrimp paste", "fish sauce", "cod"),
-    ("walnut", "allergy", "pecans; walnut oil", "", "nutmeg; coconut; water chestnuts"),
-    ("egg white", "allergy", "eggs; mayonnaise", "", "eggplant"),
-    ("sesame oil", "allergy", "tahini; sesame seeds", "", "olive oil"),
-    ("butter", "allergy", "ghee; hollandaise", "", "peanut butter; butter beans; vegan butter; butter lettuce"),
-    ("cheese", "allergy", "feta; pesto; cheese sauce", "", "vegan cheese; milk"),
-    ("bean", "allergy", "chickpeas; baked beans; hummus; black bean sauce", "", "vanilla bean; coffee beans"),
-    ("legumes", "allergy", "peas; lentils; peanut butter; soy sauce; hummus", "", "almonds"),
-    ("quandong", "allergy", "dried quandongs", "", "peaches"),
-    ("mushroom", "dislike", "shiitake; cream of mushroom soup", "", "dark soy sauce"),
-    ("olive", "dislike", "kalamata olives", "", "olive oil"),
-    ("tomato", "dislike", "cherry tomatoes", "", "ketchup"),
-    ("coriander", "dislike", "cilantro; fresh coriander", "", "curry powder"),
-    ("egg", "dislike", "eggs", "", "mayonnaise"),
-    ("fish", "dislike", "salmon", "", "Worcestershire sauce"),
-    ("beef", "diet", "steak; beef stock; veal; suet; oxtail", "gelatin; hot dogs", "vegan beef stock; pork chops; beef tomatoes; tuna steak"),
-    ("red meat", "diet", "bacon; lamb chops; beef stock; lard", "", "goat cheese; chicken; lamb's lettuce"),
-    ("nightshades", "diet", "ketchup; paprika; potato starch; eggplant; Tabasco", "curry powder", "sweet potato; black pepper"),
-    ("alliums", "diet", "leeks; chives; aioli", "vegetable stock", "fennel"),
-    ("caffeine", "diet", "espresso; matcha; cola", "", "herbal tea"),
-    ("vegetarian", "diet", "anchovies; gelatin; lard; carmine", "parmesan; pecorino; pesto; gorgonzola", "vegetarian parmesan; vegan pesto; paneer; eggs"),
-    ("lacto-vegetarian", "diet", "eggs; mayonnaise; chicken", "parmesan", "paneer; honey"),
-    ("jain", "diet", "onion; garlic powder; potatoes; fresh ginger; honey; eggs", "vegetable stock", "ground ginger; paneer; rice"),
-    ("kosher", "diet", "bacon; shrimp; catfish; rabbit", "parmesan", "salmon; kosher salt"),
-    ("keto", "diet", "rice; sugar; potatoes; black beans", "", "almond flour; erythritol; green beans; shirataki noodles"),
-    ("paleo", "diet", "rice; cheddar; peanuts; lentils; sugar", "", "honey; almond flour; green beans; sweet potato"),
-    ("low fodmap", "diet", "onion; garlic powder; chickpeas; milk; honey; spaghetti", "chicken stock", "garlic-infused oil; lactose-free milk; rice; cheddar; gluten-free spaghetti"),
-]  # fmt: skip
+LINES = Path(__file__).with_name("restricted_lines.psv").read_text("utf-8").splitlines()
+VERDICTS = [line.split("|") for line in LINES[1:]]
 
 
 def verdict(restriction, line):

@@ -6,11 +6,12 @@ from typing import Literal
 from tools.base.database import Database
 from tools.base.errors import BadInput
 from tools.base.text import joined, one_line
+from tools.household.wording import meant_by
 from tools.recipe.restrictions import Reason, Restriction, avoidables_in
 
 Units = Literal["metric", "us"]
 MAX_SERVINGS = 500
-_WEIGHT = {"dislike": 0, "diet": 1, "allergy": 2}
+WEIGHT = {"dislike": 0, "diet": 1, "allergy": 2}
 
 
 def described(restriction: Restriction) -> str:
@@ -21,14 +22,15 @@ def described(restriction: Restriction) -> str:
 
 def as_restriction(what: str, reason: Reason = "diet", person: str = "") -> Restriction:
     """Under the name that the checker knows: "dairy" is `milk`."""
-    if reason not in _WEIGHT:
+    if reason not in WEIGHT:
         raise BadInput(f'The reason must be allergy, diet or dislike, not "{reason}".')
     if not (what := one_line(what).lower()):
         raise BadInput("Name a diet, an allergen or a food.")
     named = avoidables_in(what)
     if len(named) > 1:
         raise BadInput(f"Name one thing at a time, not {joined(thing.what for thing in named)}.")
-    return Restriction(named[0].what if named else what, reason, one_line(person))
+    what = named[0].what if named else meant_by(what, is_sure=reason == "allergy") or what
+    return Restriction(what, reason, one_line(person))
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,17 @@ class Profile:
     def adding(self, new: Restriction) -> "Profile":
         """A dislike said later never weakens an allergy."""
         same = [old for old in self.restrictions if (old.what, old.person) == (new.what, new.person)]
-        kept = max((*same, new), key=lambda each: _WEIGHT[each.reason])
+        kept = max((*same, new), key=lambda each: WEIGHT[each.reason])
         return replace(self, restrictions=(*(old for old in self.restrictions if old not in same), kept))
 
     def without(self, what: str, person: str = "") -> "Profile":
         """For one person, or for everyone."""
-        kept = (old for old in self.restrictions if old.what != what or (person and old.person != person))
-        return replace(self, restrictions=tuple(kept))
+        gone = [
+            old
+            for old in self.restrictions
+            if old.what == what and person.lower() in ("", old.person.lower())
+        ]
+        return replace(self, restrictions=tuple(old for old in self.restrictions if old not in gone))
 
     def __str__(self) -> str:
         lines = [
@@ -82,7 +88,7 @@ class Household:
 
     def forget(self, what: str, person: str = "") -> Profile:
         with self._database.transaction():
-            return self._write(self.profile.without(as_restriction(what).what, person))
+            return self._write(self.profile.without(as_restriction(what, "allergy").what, person))
 
     def set_servings(self, servings: int | None) -> Profile:
         with self._database.transaction():

@@ -218,7 +218,7 @@ def warnings_for(recipe: Recipe, restrictions: Iterable[Restriction]) -> list[st
 
 
 def suits(recipe: Recipe, restrictions: Iterable[Restriction]) -> bool:
-    """Whether it may be suggested: nothing is ruled out and, for an allergy or a diet, nothing is unchecked."""
+    """Whether it may be suggested: nothing is ruled out nor, for an allergy or a diet, unchecked."""
     restrictions = list(restrictions)
     if any(each.reason != "dislike" for each in restrictions) and not all(
         item.known for item in recipe.ingredients
