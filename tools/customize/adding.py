@@ -37,7 +37,7 @@ def line_to_add(recipe: Recipe, name: str, amount: str = "", times: float = 1) -
     template = next((_DATA["servings"][kind] for kind in kinds if kind in _DATA["servings"]), None)
     if template is None:
         raise Unclear(f"How much {name} should go in, and in which step?")
-    serving, _, note = template.format(name).partition(", ")
+    serving, _, note = template.format(name).replace("cloves clove", "clove").partition(", ")
     if re.search(r"\b(?:chopped|sliced|diced|grated|shredded|minced|crushed|ground|dried|powder)\b", name):
         note = ""
     each = amounts_in_line(serving)[0]
@@ -57,7 +57,9 @@ def permitted(draft: Draft, line: str) -> str:
     item = Ingredient(line)
     if broken := next((each for each in draft.restrictions if each.rules_out(item)), None):
         whose = f" ({broken.person})" if broken.person else ""
-        raise Declined(f"I left out the {item.name}, which goes against: {broken}{whose}. Name something else.")
+        raise Declined(
+            f"I left out the {item.name}, which goes against: {broken}{whose}. Name something else."
+        )
     return free_from(line, draft.restrictions)
 
 
@@ -66,7 +68,9 @@ def add_line(draft: Draft, line: str, where: str = "") -> None:
     item = Ingredient(line := permitted(draft, line))
     way, name = _way(item), short_name(item)
     if is_tough(item):
-        raise Declined(f"{capitalized(name)} needs hours of slow cooking of its own. Add a tender cut, or some that is cooked.")
+        raise Declined(
+            f"{capitalized(name)} needs hours of slow cooking of its own. Add a tender cut, or some that is cooked."
+        )
     at = way["at"]
     if where in ("top", "side"):
         at = {"end": "Serve with the {}."} if where == "side" else {"topped": "", "end": "Top with the {}."}
@@ -75,7 +79,13 @@ def add_line(draft: Draft, line: str, where: str = "") -> None:
     for moment, sentence in at.items():
         found = part if moment == "part" else _place(draft, _DATA["moments"][moment])
         if found:
-            step = _write(draft, *found, name, sentence.format(name), before=_DATA["moments"].get(moment, {}).get("before", False))
+            step = _write(
+                draft,
+                *found,
+                name,
+                sentence.format(name),
+                before=_DATA["moments"].get(moment, {}).get("before", False),
+            )
             if moment not in way.get("cooked_by", ()) and "first" in way:
                 step = cook_first(draft, item, step)
             draft.apply(Add(line, step + 1))
@@ -88,10 +98,13 @@ def cook_first(draft: Draft, item: Ingredient, step: int) -> int:
     way = _way(item)
     steps = [str(each) for each in draft.recipe.steps]
     is_paused = re.compile(r"\b(?:hours?|overnight|[2-9]\d minutes)\b")
-    while step and HEATS.search(steps[step - 1]) and not is_paused.search(steps[step - 1]) and not re.match(r"(?:Pre)?[Hh]eat the oven[^.]*\.$", steps[step - 1]):
-        step -= 1
+    start = max((n + 1 for n in range(step) if is_paused.search(steps[n])), default=0)
+    is_hot = [
+        bool(HEATS.search(re.sub(r"(?:pre)?heat (?:the )?oven[^.]*", "", each, flags=re.I))) for each in steps
+    ]
+    step = next((n for n in range(start, step) if is_hot[n]), step)
     time = written_time(*cooking_minutes(item, "fry"))
-    text = way["first"].format(short_name(item), time=time, cue=doneness(item))
+    text = way["first"].format(short_name(item), time=time, cue=doneness(draft.recipe, item))
     draft.apply(InsertStep(step, text))
     draft.cook_longer(way["minutes"])
     return step
@@ -129,7 +142,11 @@ def _place(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link | None]
     if "beside" in moment:
         return _beside(draft, moment)
     if "after" in moment:
-        uses = [n for n, each in enumerate(sentences) if any(is_among(link.food, moment["after"]) and not link.is_verb for link in each.links)]
+        uses = [
+            n
+            for n, each in enumerate(sentences)
+            if any(is_among(link.food, moment["after"]) and not link.is_verb for link in each.links)
+        ]
         sentences = sentences[uses[0] + 1 :] if uses else []
     if "find" not in moment:
         return sentences[-1], None
@@ -138,7 +155,12 @@ def _place(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link | None]
         for sentence in sentences
         if re.search(moment["find"], sentence.text, re.I)
         and not re.search(moment.get("skip", "$^"), sentence.text, re.I)
-        and not (moment.get("hot") and not re.search(r"\b(?:wok|skillet|pan)\b", " ".join(map(str, recipe.steps[: sentence.step + 1]))))
+        and not (
+            moment.get("hot")
+            and not re.search(
+                r"\b(?:wok|skillet|pan)\b", " ".join(map(str, recipe.steps[: sentence.step + 1]))
+            )
+        )
     ]
     return (found[-1 if moment.get("last") else 0], None) if found else None
 
@@ -153,19 +175,40 @@ def _beside(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link] | Non
         if not is_among(food, [kind]) or is_among(food, moment.get("except", ())):
             return False
         # "The garlic mixture" and "until the garlic is golden" are not where it goes in.
-        if re.search(r"\buntil\b", step[sentence.start : link.start]) or re.match(r" (?:mixture|is|are)\b", step[link.end :]):
+        if re.search(r"\buntil\b", step[sentence.start : link.start]) or re.match(
+            r" (?:mixture|is|are)\b", step[link.end :]
+        ):
             return False
         roles = roles_of(draft.recipe, link.ingredients[0])
         minutes = sum(each.most for each in durations_in(sentence.text))
         if moment.get("uncooked"):
-            return "garnish" in roles and bool(re.search(r"\b(?:top|scatter|sprinkle|garnish|finish)\b(?!.*serve)", step[sentence.start : link.start], re.I))
-        return "garnish" not in roles and ("cooked" in roles or not moment.get("cooked")) and minutes >= moment.get("minutes", 0)
+            return "garnish" in roles and bool(
+                re.search(
+                    r"\b(?:top|scatter|sprinkle|garnish|finish)\b(?!.*serve)",
+                    step[sentence.start : link.start],
+                    re.I,
+                )
+            )
+        return (
+            "garnish" not in roles
+            and ("cooked" in roles or not moment.get("cooked"))
+            and minutes >= moment.get("minutes", 0)
+        )
 
     found = [
-        (sentence, link) for kind in moment["beside"] for sentence in sentences for link in sentence.links if fits(sentence, link, kind)
+        (sentence, link)
+        for kind in moment["beside"]
+        for sentence in sentences
+        for link in sentence.links
+        if fits(sentence, link, kind)
     ]
     # A spice belongs in the dish, not on it.
-    found.sort(key=lambda each: bool(re.search(r"\b(?:on top|scatter|sprinkle)", each[0].text, re.I)) != bool(moment.get("uncooked")))
+    found.sort(
+        key=lambda each: (
+            bool(re.search(r"\b(?:on top|scatter|sprinkle)", each[0].text, re.I))
+            != bool(moment.get("uncooked"))
+        )
+    )
     if found and "spice" in moment["beside"] and re.search(r"\b(?:on top|scatter)", found[0][0].text, re.I):
         return None
     return found[0] if found else None
@@ -178,15 +221,29 @@ def _write(draft: Draft, sentence: Sentence, link: Link | None, name: str, text:
         return link.step
     sentences = draft.sentences()
     place = sentences.index(sentence)
-    if before and place and sentence.start == 0 and not re.match(r"(?:bake|broil)", sentence.text, re.I) and not re.search("simmer|braise", sentence.text, re.I):
+    if (
+        before
+        and place
+        and sentence.start == 0
+        and not re.match(r"(?:bake|broil)", sentence.text, re.I)
+        and not re.search("simmer|braise", sentence.text, re.I)
+    ):
         sentence, before = sentences[place - 1], False
-    if sentence is sentences[-1] or sentence == sentences[-1]:
-        before = before or (bool(re.match(r"Serve\b", sentence.text)) and not text.startswith("Serve"))
+    is_served = re.search(
+        r"^Serve\b" if text.startswith(("Top", "Scatter", "Sprinkle", "Finish")) else r"\b[Ss]erve\b",
+        sentence.text,
+    )
+    before = before or (bool(is_served) and not text.startswith("Serve") and not durations_in(sentence.text))
     draft.reword({sentence: f"{text} {sentence.text}" if before else f"{sentence.text} {text}"})
     return sentence.step
 
 
 def join_list(draft: Draft, link: Link, name: str) -> None:
-    others = [(each.start, each.end) for sentence in draft.sentences() if sentence.step == link.step for each in sentence.links]
+    others = [
+        (each.start, each.end)
+        for sentence in draft.sentences()
+        if sentence.step == link.step
+        for each in sentence.links
+    ]
     text = with_item(str(draft.recipe.steps[link.step]), (link.start, link.end), name, others)
     draft.apply(RewriteStep(link.step + 1, text))

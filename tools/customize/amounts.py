@@ -1,5 +1,6 @@
 """More or less of one ingredient."""
 
+import re
 from fractions import Fraction
 
 from tools.customize.draft import Draft
@@ -38,5 +39,6 @@ def top_up(draft: Draft, index: int, extra: Ingredient) -> bool:
         factor = 1 + extra.grams / item.grams
     else:
         return False
-    multiply(draft, index, factor, exactly="plus" not in (total := str(item.quantity * exact(factor))) and "." not in total)
+    is_measurable = not re.search(r"plus|\.|^\S+$", str(item.quantity * exact(factor)))
+    multiply(draft, index, factor, exactly=is_measurable)
     return True

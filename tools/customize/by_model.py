@@ -28,7 +28,9 @@ class Proposal:
     """What the change does to the dish or, with no edits, why there are none."""
 
 
-def customize_by_model(recipe: Recipe, wish: str, restrictions: Sequence[Restriction], model: "ChatModel") -> Change:
+def customize_by_model(
+    recipe: Recipe, wish: str, restrictions: Sequence[Restriction], model: "ChatModel"
+) -> Change:
     """The model's edits face the same checker as any. It sees their faults, and may try once more."""
     adapter, faults, problem = TypeAdapter(Proposal), "", ""
     for _ in range(_TRIES):
@@ -45,7 +47,9 @@ def customize_by_model(recipe: Recipe, wish: str, restrictions: Sequence[Restric
             remark = one_line(proposal.remark)
             if not proposal.edits:
                 break
-            return make_change(recipe, proposal.edits, [*filter(None, [remark]), f"Proposed by {model.name}."], restrictions)
+            return make_change(
+                recipe, proposal.edits, [*filter(None, [remark]), f"Proposed by {model.name}."], restrictions
+            )
         except ValidationError:
             problem = "The model's reply was not a list of edits."
         except (BadInput, Declined) as error:

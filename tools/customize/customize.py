@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tools.base.errors import BadInput, Declined, SousError, Unclear
 from tools.base.text import joined
 from tools.customize.draft import Draft
-from tools.customize.fitting import fit_draft
+from tools.customize.fitting import fit_draft, rename_leftovers
 from tools.customize.goals import nutrition_remark, pursue
 from tools.customize.granting import grant
 from tools.customize.method import propose_method, unsafe_reason
@@ -16,12 +16,13 @@ from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
 from tools.recipe.change import Change, make_change
 from tools.recipe.recipe import Recipe
-from tools.recipe.restrictions import Restriction
+from tools.recipe.restrictions import Restriction, avoidables_in
 
 if TYPE_CHECKING:
     from tools.models.interfaces import ChatModel
 
 MAX_WISH_LENGTH = 2000
+_HOW = re.compile(r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b", re.I)
 _UNKNOWN_FOOD = re.compile(
     r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? (?!it\b|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
 )
@@ -55,8 +56,16 @@ def fit(recipe: Recipe, restrictions: Sequence[Restriction]) -> Change:
 def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Change:
     text, guesses = tidied(wish, recipe)
     plan = plan_for(recipe, read_wishes(text, recipe))
-    restrictions = [*household, *(each for each in plan.named if each.what not in {own.what for own in household if own.reason != "dislike"})]
-    method = propose_method(recipe, wish, restrictions)
+    restrictions = [
+        *household,
+        *(
+            each
+            for each in plan.named
+            if each.what not in {own.what for own in household if own.reason != "dislike"}
+        ),
+    ]
+    # "How do I make it lighter?" asks for a lighter dish, not for fuller steps.
+    method = propose_method(recipe, _HOW.sub("", wish) if plan.wishes or plan.named else wish, restrictions)
     if not (method or plan.wishes or plan.named or (plan.fits_household and household)):
         raise Unclear(_question(text))
     draft = Draft(recipe, [*restrictions, *plan.lacking])
@@ -69,11 +78,19 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
         fit_draft(draft, fitted)
         if len(draft.edits) == count and not (plan.wishes or method):
             draft.remark(f"I found nothing to change for: {joined(map(str, dict.fromkeys(fitted)))}.")
+    rename_leftovers(draft)
     if refusals and not draft.edits:
         raise refusals[0]
     draft.remark(nutrition_remark(recipe, draft.recipe, (each.goal for each in plan.wishes if each.goal)))
-    named = " ".join([*(thing.name for each in plan.wishes for thing in (*each.olds, *each.news)), *(each.what for each in plan.named)])
-    read_as = [f'I read "{typed}" as "{word}".' for typed, word in guesses.items() if word.rstrip("s") in named]
+    named = " ".join(
+        [
+            *(thing.name for each in plan.wishes for thing in (*each.olds, *each.news)),
+            *(each.what for each in plan.named),
+        ]
+    )
+    read_as = [
+        f'I read "{typed}" as "{word}".' for typed, word in guesses.items() if word.rstrip("s") in named
+    ]
     return make_change(recipe, draft.edits, [*read_as, *draft.remarks, *map(str, refusals)], restrictions)
 
 
@@ -94,6 +111,6 @@ def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
 
 
 def _question(text: str) -> str:
-    if unknown := _UNKNOWN_FOOD.search(text):
+    if (unknown := _UNKNOWN_FOOD.search(text)) and not avoidables_in(text):
         return f'I do not know "{unknown[1]}" as a food. What else is it called, or what is it like?'
     return 'What should change? Name a food to swap, add or leave out, a diet, or a taste, as in "no onion" or "less sweet".'

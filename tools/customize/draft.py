@@ -28,7 +28,7 @@ class Sentence(NamedTuple):
 
 class Draft:
     def __init__(self, recipe: Recipe, restrictions: Sequence[Restriction]) -> None:
-        self.recipe = recipe
+        self.original = self.recipe = recipe
         self.restrictions = restrictions
         self.edits: list[Edit] = []
         self.remarks: list[str] = []
@@ -60,7 +60,9 @@ class Draft:
         """Where each of those lines stands when its turn comes, as edits move and merge lines."""
         for item in [self.recipe.ingredients[index] for index in indexes]:
             same = [n for n, other in enumerate(self.recipe.ingredients) if other is item]
-            yield from (same or [n for n, other in enumerate(self.recipe.ingredients) if str(other) == str(item)])[:1]
+            yield from (
+                same or [n for n, other in enumerate(self.recipe.ingredients) if str(other) == str(item)]
+            )[:1]
 
     def sentences(self) -> list[Sentence]:
         links = links_of(self.recipe)

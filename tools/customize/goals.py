@@ -1,6 +1,6 @@
 """Wishes about taste and nutrition: hotter, less sweet, lighter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tools.base.errors import Declined
@@ -29,33 +29,55 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe) -
     """`factor` is above 1 for more. A line that is no longer as it was in `before` is not changed twice."""
     way = "more" if factor > 1 else "less"
     plan = GOALS[name].get(way, {})
-    moves = [*plan.get("moves", ()), *(move for like in plan.get("like", ()) for move in GOALS[like][way]["moves"])]
+    moves = [
+        *plan.get("moves", ()),
+        *(move for like in plan.get("like", ()) for move in GOALS[like][way]["moves"]),
+    ]
     untouched = {str(item) for item in before.ingredients}
-    is_served = any(str(item) not in untouched and _first_move(draft.recipe, n, moves) for n, item in enumerate(draft.recipe.ingredients))
+    is_served = any(
+        str(item) not in untouched and _first_move(draft.recipe, n, moves)
+        for n, item in enumerate(draft.recipe.ingredients)
+    )
     count = len(draft.edits)
     for is_fallback in (False, True):
         if len(draft.edits) == count and not (is_fallback and is_served):
             usable = [move for move in moves if move.get("fallback", False) <= is_fallback]
             for index in draft.each(lines_in_part(draft.recipe, where)):
-                if str(draft.recipe.ingredients[index]) in untouched and (move := _first_move(draft.recipe, index, usable)):
+                if str(draft.recipe.ingredients[index]) in untouched and (
+                    move := _first_move(draft.recipe, index, usable)
+                ):
                     _make_move(draft, index, move, _POWERS.get(factor, 1))
     always = plan.get("always_add")
-    if (len(draft.edits) == count and not is_served) or always in dish_roles(draft.recipe) or (always is True and _is_only_on_top(draft, moves)):
+    if (
+        (len(draft.edits) == count and not is_served)
+        or always in dish_roles(draft.recipe)
+        or (always is True and _is_only_on_top(draft, moves))
+    ):
         _add_one(draft, plan.get("adds", ()))
     if len(draft.edits) == count and not is_served:
-        raise Declined(plan.get("none", "I found nothing in this recipe to change for that. Name a food to add, swap or cut."))
+        raise Declined(
+            plan.get(
+                "none", "I found nothing in this recipe to change for that. Name a food to add, swap or cut."
+            )
+        )
     draft.remark(plan.get("remark", ""))
 
 
 def _is_only_on_top(draft: Draft, moves: list[dict[str, Any]]) -> bool:
     recipe = draft.recipe
-    return all("topping" in roles_of(recipe, n) for n in range(len(recipe.ingredients)) if _first_move(recipe, n, moves))
+    return all(
+        "topping" in roles_of(recipe, n)
+        for n in range(len(recipe.ingredients))
+        if _first_move(recipe, n, moves)
+    )
 
 
 def _first_move(recipe: Recipe, index: int, moves: Iterable[dict[str, Any]]) -> dict[str, Any] | None:
     food = recipe.ingredients[index].food
     for move in moves:
-        is_kind = is_among(food, move.get("foods", ())) or (food and food.traits & set(move.get("traits", ())))
+        is_kind = is_among(food, move.get("foods", ())) or (
+            food and food.traits & set(move.get("traits", ()))
+        )
         if is_kind and (not ("is" in move or "not" in move) or applies(move, roles_of(recipe, index))):
             return move
     return None
@@ -76,22 +98,39 @@ def _make_move(draft: Draft, index: int, move: dict[str, Any], power: float) -> 
         if move["label"] not in item.text and "-free" not in item.text:
             draft.apply(Reword(draft.line(index), labelled(item, move["label"])))
     elif "avoid" in move:
-        replace_or_drop(draft, index, [*draft.restrictions, Restriction(move["avoid"])], prefer_dropping=False)
+        replace_or_drop(
+            draft, index, [*draft.restrictions, Restriction(move["avoid"])], prefer_dropping=False
+        )
     elif move["times"] == 0:
         replace_or_drop(draft, index, draft.restrictions, prefer_dropping=True)
     elif move["times"] != 1:
         multiply(draft, index, move["times"] ** power)
 
 
-def _add_one(draft: Draft, adds: Iterable[dict[str, Any]]) -> None:
+def _add_one(draft: Draft, adds: Sequence[dict[str, Any]]) -> None:
     recipe = draft.recipe
     tags = {tag for item in recipe.ingredients for tag in item.contains}
     for add in adds:
         item = Ingredient(add["use"])
-        is_new = not any(item.food in each.foods and "topping" not in roles_of(recipe, n) for n, each in enumerate(recipe.ingredients))
-        if applies(add, dish_roles(recipe)) and is_new and _is_allowed(draft, add["use"]) and ("needs" not in add or add["needs"] in tags):
+        is_new = not any(
+            item.food in each.foods and "topping" not in roles_of(recipe, n)
+            for n, each in enumerate(recipe.ingredients)
+        )
+        if (
+            applies(add, dish_roles(recipe))
+            and is_new
+            and _is_allowed(draft, add["use"])
+            and ("needs" not in add or add["needs"] in tags)
+        ):
             add_line(draft, line_to_add(recipe, add["use"], times=add.get("times", 1)))
             return
+    listed = {item.food: index for index, item in enumerate(recipe.ingredients)}
+    if same := [
+        listed[food]
+        for add in adds
+        if (food := Ingredient(add["use"]).food) in listed and applies(add, dish_roles(recipe))
+    ]:
+        multiply(draft, same[0], 1.5)
 
 
 def nutrition_remark(before: Recipe, after: Recipe, goals: Iterable[str]) -> str:
@@ -100,6 +139,8 @@ def nutrition_remark(before: Recipe, after: Recipe, goals: Iterable[str]) -> str
     if not keys:
         return ""
     old, new = nutrition(before), nutrition(after)
-    figures = [(NUTRIENTS[key].written(old.amount(key)), NUTRIENTS[key].written(new.amount(key))) for key in keys]
+    figures = [
+        (NUTRIENTS[key].written(old.amount(key)), NUTRIENTS[key].written(new.amount(key))) for key in keys
+    ]
     changes = "; ".join(f"{now}, from {was}" for was, now in figures if was != now)
     return f"Roughly, {new.basis}: {changes}." if changes and len(new.uncounted) <= len(old.uncounted) else ""

@@ -1,7 +1,6 @@
 """Carrying out wishes, one at a time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tools.base.data import load_toml
 from tools.base.errors import Declined, Unclear
@@ -9,11 +8,11 @@ from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, top_up
 from tools.customize.draft import Draft
-from tools.customize.swapping import are_related, replace_or_drop, separate, swap_for
+from tools.customize.swapping import family_of, replace_or_drop, separate, swap_for
 from tools.customize.targets import line_to_replace, lines_for
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.amounts import amounts_in_line
-from tools.recipe.edits import RemoveStep, Reword, RewriteStep, SetAmount
+from tools.recipe.edits import Remove, RemoveStep, Reword, RewriteStep, SetAmount
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, without_mention
 from tools.recipe.recipe import Recipe
@@ -61,11 +60,21 @@ def _amount(thing: Thing) -> str:
     """ "An onion" is one; "a spinach" is no amount."""
     if thing.amount not in ("a", "an"):
         return thing.amount
-    return "1" if thing.food and (thing.food.grams_each or 0) >= 5 and is_among(thing.food, ["fruit", "vegetable", "egg"]) else ""
+    return (
+        "1"
+        if thing.food
+        and (thing.food.grams_each or 0) >= 5
+        and is_among(thing.food, ["fruit", "vegetable", "egg"])
+        else ""
+    )
 
 
 def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing]) -> None:
-    if len(olds) == len(news) == 1 and not lines_for(draft.recipe, olds[0]) and lines_for(draft.recipe, news[0]):
+    if (
+        len(olds) == len(news) == 1
+        and not lines_for(draft.recipe, olds[0])
+        and lines_for(draft.recipe, news[0])
+    ):
         # "Substitute tofu for the chicken" and "swap the chicken for tofu" both mean the same.
         if olds[0].food is not news[0].food:
             olds, news = news, olds
@@ -75,8 +84,15 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing]) -> None:
     pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
     partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
     for old, new in pairs:
+        is_broad = bool(old.food and old.food.vague) and len(lines_for(draft.recipe, old)) > 1
         for index in _lines(draft, old):
-            swap_for(draft, index, new.name, amount=new.amount * (new.amount not in ("a", "an")), partners=partners)
+            # With lentils for "the meat", the pancetta just goes.
+            if is_broad and family_of(old.food) == "protein" and not is_needed(draft.recipe, index):
+                draft.apply(Remove(draft.line(index)))
+                continue
+            swap_for(
+                draft, index, new.name, amount=new.amount * (new.amount not in ("a", "an")), partners=partners
+            )
     for thing in news[1:] if partners else ():
         if not lines_for(draft.recipe, thing):
             _add(draft, thing)
@@ -86,15 +102,30 @@ def _use(draft: Draft, thing: Thing) -> None:
     same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
     if same and _amount(thing):
         _change_amount(draft, thing, Wish("set", amount=_amount(thing)))
-    elif same and all(word in str(draft.recipe.ingredients[same[0]]).lower() for word in thing.name.split()[:-1]):
+    elif same and all(
+        word in str(draft.recipe.ingredients[same[0]]).lower() for word in thing.name.split()[:-1]
+    ):
         draft.remark(f"The recipe already uses {thing.name}.")
     elif (index := same[0] if same else line_to_replace(draft.recipe, thing)) is None:
         _add(draft, thing)
     else:
         food = draft.recipe.ingredients[index].food
         # A lemon's zest and its juice change together.
-        kind = next((name for name in food.lineage if name in ("lemon", "lime", "orange")), food.name) if food else ""
-        for each in draft.each(n for n, item in enumerate(draft.recipe.ingredients) if n == index or is_among(item.food, [kind]) and item.food and (item.food is food or item.food.group == "fruit")):
+        kind = (
+            next((name for name in food.lineage if name in ("lemon", "lime", "orange")), food.name)
+            if food
+            else ""
+        )
+        for each in draft.each(
+            n
+            for n, item in enumerate(draft.recipe.ingredients)
+            if n == index
+            or (
+                is_among(item.food, [kind])
+                and item.food
+                and (item.food is food or item.food.group == "fruit")
+            )
+        ):
             swap_for(draft, each, thing.name)
 
 
@@ -104,7 +135,13 @@ def _add(draft: Draft, thing: Thing) -> None:
     recipe = draft.recipe
     same = [n for n in lines_for(recipe, thing) if is_among(recipe.ingredients[n].food, [thing.food.name])]
     same = [n for n in same if thing.where not in ("top", "side") or "topping" in roles_of(recipe, n)]
-    same = [n for n in same if thing.food.vague or thing.name.split()[-1].rstrip("s") in recipe.ingredients[n].name.lower() or recipe.ingredients[n].food is thing.food]
+    same = [
+        n
+        for n in same
+        if thing.food.vague
+        or thing.name.split()[-1].rstrip("s") in recipe.ingredients[n].name.lower()
+        or recipe.ingredients[n].food is thing.food
+    ]
     if same and _amount(thing) and top_up(draft, same[0], Ingredient(f"{_amount(thing)} {thing.name}")):
         return
     if same and multiply(draft, same[0], 1.5):
@@ -115,7 +152,11 @@ def _add(draft: Draft, thing: Thing) -> None:
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
-    restrictions = [*draft.restrictions, Restriction(thing.food.name, "dislike")] if thing.food and not thing.food.vague and kind != "lack" else draft.restrictions
+    restrictions = (
+        [*draft.restrictions, Restriction(thing.food.name, "dislike")]
+        if thing.food and kind == "remove"
+        else draft.restrictions
+    )
     for index in _lines(draft, thing):
         if not (thing.where == "top" and kind == "remove" and _take_off_top(draft, index)):
             replace_or_drop(draft, index, restrictions, prefer_dropping=kind == "remove")
@@ -161,7 +202,9 @@ def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
         _mind_the_bake(draft, draft.recipe, index, factor)
         changed |= multiply(draft, index, factor, exactly=wish.kind == "times" and factor in (0.5, 2, 3))
     if not changed:
-        raise Unclear(f"How much {thing.name} would you like? The recipe has: {draft.recipe.ingredients[lines[0]]}.")
+        raise Unclear(
+            f"How much {thing.name} would you like? The recipe has: {draft.recipe.ingredients[lines[0]]}."
+        )
 
 
 def _written(amount: str) -> str:
@@ -171,7 +214,11 @@ def _written(amount: str) -> str:
 
 def _holds_the_bake(recipe: Recipe, index: int) -> bool:
     kinds = ["flour", "egg", "butter", "oil", "milk", "baking powder", "baking soda", "yeast", "water"]
-    return "batter" in roles_of(recipe, index) and is_among(recipe.ingredients[index].food, kinds) and is_needed(recipe, index)
+    return (
+        "batter" in roles_of(recipe, index)
+        and is_among(recipe.ingredients[index].food, kinds)
+        and is_needed(recipe, index)
+    )
 
 
 def _mind_the_bake(draft: Draft, recipe: Recipe, index: int, factor: float) -> None:
@@ -179,6 +226,8 @@ def _mind_the_bake(draft: Draft, recipe: Recipe, index: int, factor: float) -> N
         return
     name = recipe.ingredients[index].name
     is_vital = is_among(recipe.ingredients[index].food, ["flour", "baking powder", "baking soda"])
-    if is_vital and not 0.6 <= factor <= _BAKING_RANGE[1] or factor < _BAKING_RANGE[0]:
-        raise Declined(f"That much change to the {name} alone would spoil the bake. Scale the whole recipe, or change it by a quarter at most.")
+    if (is_vital and not 0.6 <= factor <= _BAKING_RANGE[1]) or factor < _BAKING_RANGE[0]:
+        raise Declined(
+            f"That much change to the {name} alone would spoil the bake. Scale the whole recipe, or change it by a quarter at most."
+        )
     draft.remark(f"Changing the {name} alone changes the texture, so check it early.")

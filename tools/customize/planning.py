@@ -27,7 +27,14 @@ class Plan:
 
 def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
     plan = Plan()
-    single = [each for wish in wishes for each in _one_by_one(wish)]
+    single = [each for wish in wishes if wish.kind != "anything_else" for each in _one_by_one(wish)]
+    if any(wish.kind == "anything_else" for wish in wishes):
+        single = [
+            replace(wish, kind="lack")
+            if wish.kind in ("without", "remove") and lines_for(recipe, wish.olds[0])
+            else wish
+            for wish in single
+        ]
     offered = [wish for wish in single if wish.kind in ("use", "have", "want", "add")]
     used: set[Thing] = set()
     for wish in single:
@@ -41,7 +48,9 @@ def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
             used.update(news)
             _plan_removal(recipe, plan, wish, news)
         elif wish.kind in ("more", "less", "add", "want") and (goal := _goal_of(recipe, thing, wish.kind)):
-            plan.wishes.append(Wish("goal", goal=goal, factor=wish.factor if wish.olds else 1.5, where=thing.where))
+            plan.wishes.append(
+                Wish("goal", goal=goal, factor=wish.factor if wish.olds else 1.5, where=thing.where)
+            )
         elif wish not in offered:
             plan.wishes.append(wish)
         else:
@@ -59,7 +68,10 @@ def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
     if any(not _is_weak(wish) for wish in plan.wishes) or plan.named:
         plan.wishes = [wish for wish in plan.wishes if not _is_weak(wish)]
     goals = {wish.goal: wish for wish in plan.wishes if wish.goal}
-    plan.wishes = sorted([*(wish for wish in plan.wishes if not wish.goal), *goals.values()], key=lambda wish: _ORDER.index(wish.kind))
+    plan.wishes = sorted(
+        [*(wish for wish in plan.wishes if not wish.goal), *goals.values()],
+        key=lambda wish: _ORDER.index(wish.kind),
+    )
     return plan
 
 
@@ -82,8 +94,16 @@ def _one_by_one(wish: Wish) -> Iterator[Wish]:
 
 def _goal_of(recipe: Recipe, thing: Thing, kind: str) -> str:
     """ "Less salt" is about the soy sauce too, and "more veg" leaves the choice to us."""
-    goal = next((name for name, goal in GOALS.items() if thing.food and thing.food.name in goal.get("foods", ())), "")
-    return "" if thing.amount or (goal and ("less" if kind == "less" else "more") not in GOALS[goal]) else goal
+    goal = next(
+        (name for name, goal in GOALS.items() if thing.food and thing.food.name in goal.get("foods", ())), ""
+    )
+    return (
+        ""
+        if thing.amount
+        or (thing.where and lines_for(recipe, thing))
+        or (goal and ("less" if kind == "less" else "more") not in GOALS[goal])
+        else goal
+    )
 
 
 def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing, ...]:
@@ -92,12 +112,21 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
         return ()
     least = {"use": 1, "have": 1, "want": 3, "add": 3 if is_needed(recipe, lines[0]) else 99}
     scores = {each.news[0]: (kinship(recipe, lines[0], each.news[0]), each.kind) for each in offered}
-    ranked = sorted((thing for thing, (score, kind) in scores.items() if score >= least[kind]), key=lambda thing: -scores[thing][0])
+    ranked = sorted(
+        (thing for thing, (score, kind) in scores.items() if score >= least[kind]),
+        key=lambda thing: -scores[thing][0],
+    )
     if not ranked:
         only = [thing for thing, (_, kind) in scores.items() if kind == "use"]
         return tuple(only) if len(scores) == 1 and wish.kind not in _REASONS else ()
-    partners = [thing for thing, (score, kind) in scores.items() if kind in ("have", "use") and family_of(thing.food) in ("acid", "fruit") and not score]
-    return (ranked[0], *partners) if recipe.ingredients[lines[0]].name.lower() == "buttermilk" else (ranked[0],)
+    partners = [
+        thing
+        for thing, (score, kind) in scores.items()
+        if kind in ("have", "use") and family_of(thing.food) in ("acid", "fruit") and not score
+    ]
+    return (
+        (ranked[0], *partners) if recipe.ingredients[lines[0]].name.lower() == "buttermilk" else (ranked[0],)
+    )
 
 
 def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...]) -> None:
@@ -105,10 +134,14 @@ def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...
     restriction = Restriction(thing.what, _REASONS.get(wish.kind, "diet"))
     # "No dairy" and "no eggs" rule out a class, hidden sources included; "leave out the eggs" names a line.
     is_class = bool(Restriction(thing.what).tags) or (not thing.food and not lines_for(recipe, thing))
-    is_general = is_class and not thing.where and (wish.kind == "without" and not news or not lines_for(recipe, thing) and wish.kind != "lack")
+    is_general = (
+        is_class
+        and not thing.where
+        and ((wish.kind == "without" and not news) or (not lines_for(recipe, thing) and wish.kind != "lack"))
+    )
     if news:
         plan.wishes.append(Wish("swap", (thing,), news))
-    if wish.kind in _REASONS and not (thing.where and wish.kind == "dislike") or is_general:
+    if (wish.kind in _REASONS and not (thing.where and wish.kind == "dislike")) or is_general:
         if wish.kind == "dislike" and thing.food and (lines := lines_for(recipe, thing)):
             # "Coriander" is the leaf where the recipe has it.
             food = recipe.ingredients[lines[0]].food

@@ -14,12 +14,20 @@ from tools.recipe.words import any_of
 _REQUESTS = load_toml(__file__, "requests.toml")
 GOALS: dict[str, dict[str, Any]] = load_toml(__file__, "goals.toml")
 _FOOD, _DIET = (f"[{chr(first)}-{chr(first + MOST_THINGS - 1)}]" for first in (FIRST_FOOD, FIRST_DIET))
-_FILLER = re.compile(rf"(?<![\w-]){any_of(_REQUESTS['fillers'])}(?: |(?=[,.;!?]|$))(?!(?:cup|tsp|tbsp|table|tea|pinch))")
+_FILLER = re.compile(
+    rf"(?<![\w-]){any_of(_REQUESTS['fillers'])}(?: |(?=[,.;!?]|$))(?!(?:cup|tsp|tbsp|table|tea|pinch))"
+)
 _CLAUSE_END = r"[,.;:!?|]|\bbut\b|\bso (?:i|we|can|could|make)\b"
-_LESS = re.compile(r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b")
+_LESS = re.compile(
+    r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b"
+)
 _NOT = re.compile(r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing)\b")
-_WANTS = re.compile(r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost|increase|with|lacks?|lacking|missing|bump|crank|bring|enough)\b")
-_COMPLAINS = re.compile(r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted|bit|so|way|rather|quite|very|pretty|found)\b")
+_WANTS = re.compile(
+    r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost|increase|with|lacks?|lacking|missing|bump|crank|bring|enough)\b"
+)
+_COMPLAINS = re.compile(
+    r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted|bit|so|way|rather|quite|very|pretty|found)\b"
+)
 _STRONGLY = re.compile(r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really)\b")
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 
@@ -32,7 +40,11 @@ def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
 
     def compiled(pattern: str) -> re.Pattern[str]:
         count = iter(range(100))
-        text = re.sub(r"\{([a-z]+)\}", lambda slot: f"(?P<{slot[1].removesuffix('s')}_{next(count)}>{slots[slot[1]]})", pattern)
+        text = re.sub(
+            r"\{([a-z]+)\}",
+            lambda slot: f"(?P<{slot[1].removesuffix('s')}_{next(count)}>{slots[slot[1]]})",
+            pattern,
+        )
         return re.compile(rf"(?<![a-z])(?:{text})")
 
     return [(rule, compiled(pattern)) for rule in _REQUESTS["patterns"] for pattern in rule["match"]]
@@ -41,24 +53,34 @@ def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
 @cache
 def _goal_patterns() -> list[tuple[str, str, re.Pattern[str]]]:
     forms = ("lacking", "excess", "words", "opposites", "nouns")
-    return [(name, form, re.compile(rf"\b(?:{goal[form]})\b")) for form in forms for name, goal in GOALS.items() if form in goal]
+    return [
+        (name, form, re.compile(rf"\b(?:{goal[form]})\b"))
+        for form in forms
+        for name, goal in GOALS.items()
+        if form in goal
+    ]
 
 
 def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
     """`text` is a tidied request. What no pattern knows is taken for chatter."""
-    # "Low carb" alone is a wish for fewer; "fat" and "spice" are qualities here, not foods.
-    masked = re.sub(r"\blow[- ]carb", "lower carb", text)
-    text, things = marked(masked, recipe)
+    # "Low carb" asks for fewer, where keto would rule them out.
+    text, things = marked(re.sub(r"\blow[- ]carb", "lower carb", text), recipe)
     for mark, thing in things.items():
-        if thing.name in _REQUESTS["qualities"]:
+        is_quality = not thing.food and any(pattern.fullmatch(thing.name) for *_, pattern in _goal_patterns())
+        if is_quality or thing.name in _REQUESTS["qualities"]:
             text = text.replace(mark, thing.name)
+    text = re.sub(r"(?<=[,.;]) (?:just|only) (?=\W)", " use ", text)
     plain, text = text, " ".join(_FILLER.sub("", text).split())
     wishes = []
     for rule, pattern in _patterns():
         while found := pattern.search(text):
             wishes.append(_wish(rule, found, things, plain))
             # The wish's verb may also govern a quality that follows: "less sugar and fat".
-            carried = {"less": " less", "more": " more"}.get(rule["kind"], "") if text[found.end() :].startswith(" and ") else ""
+            carried = (
+                {"less": " less", "more": " more"}.get(rule["kind"], "")
+                if text[found.end() :].startswith(" and ")
+                else ""
+            )
             text = f"{text[: found.start()]}|{carried}{text[found.end() :]}"
     wishes += _goals(text, plain)
     return [wish for wish in wishes if wish.kind != "nothing"]
@@ -70,10 +92,16 @@ def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], 
     def slot(*names: str) -> str:
         return "".join(text for name, text in groups.items() if name.partition("_")[0] in names)
 
-    olds, news = (tuple(things[mark] for mark in slot(*names) if mark in things) for names in (("old", "diet"), ("new",)))
+    olds, news = (
+        tuple(things[mark] for mark in slot(*names) if mark in things)
+        for names in (("old", "diet"), ("new",))
+    )
     kind, factor = rule["kind"], rule.get("factor", 1)
     if kind == "percent":
-        kind, factor = "times", 1 + int(slot("percent")) / (100 if slot("way") in ("increase", "up", "raise", "more") else -100)
+        kind, factor = (
+            "times",
+            1 + int(slot("percent")) / (100 if slot("way") in ("increase", "up", "raise", "more") else -100),
+        )
     elif kind in ("more", "less"):
         factor = _degree(re.split(_CLAUSE_END, plain[: plain.find(slot("old")[0])])[-1], more=kind == "more")
     return Wish(kind, olds, news, factor, slot("amount"))
@@ -96,12 +124,18 @@ def _goals(text: str, plain: str) -> Iterator[Wish]:
     for start, end, name, form in sorted(hits):
         between = text[position:start]
         before = re.split(_CLAUSE_END, between)[-1]
-        if re.fullmatch(r"\W*(?:and|or|nor)\W*", between) and form in ("nouns", "words") and not text[start:end].endswith("er"):
+        if (
+            re.fullmatch(r"\W*(?:and|or|nor)\W*", between)
+            and form in ("nouns", "words")
+            and not text[start:end].endswith("er")
+        ):
             before = carried
         before = re.sub(r"^.*\band\b(?=.*\w)", "", before) if not before.rstrip().endswith("and") else before
         after = re.split(rf"{_CLAUSE_END}|\band\b", text[end:])[0]
         position, carried = end, before
-        more = _direction(form, text[start:end], " ".join(before.split()[-6:]), after, is_alone=len(text.split()) <= 2)
+        more = _direction(
+            form, text[start:end], " ".join(before.split()[-6:]), after, is_alone=len(text.split()) <= 2
+        )
         if more is not None:
             yield Wish("goal", goal=name, factor=_degree(before, more=more), where=part[1] if part else "")
 
@@ -112,13 +146,17 @@ def _direction(form: str, word: str, before: str, after: str, *, is_alone: bool)
         return form == "lacking"
     is_less = bool(_LESS.search(before) or re.match(r"-free| (?:\w+ )?(?:down|lower)\b", after))
     is_negated = bool(_NOT.search(before))
-    if "enough" in f"{before} {after}" or (form == "nouns" and re.search(r"\b(?:has|theres|got|is) no\b", before)):
+    if "enough" in f"{before} {after}" or (
+        form == "nouns" and re.search(r"\b(?:has|theres|got|is) no\b", before)
+    ):
         return form != "opposites" if is_negated or form == "nouns" else None
     if form == "nouns":
         is_wanted = is_alone or _WANTS.search(before) or re.match(r" (?:up|boost|rich|packed)\b", after)
         return False if is_less or is_negated else True if is_wanted else None
     is_comparative = word.endswith(("er", "en", " up"))
-    is_complaint = _COMPLAINS.search(before) and not (_WANTS.search(before) or is_comparative or re.search(r"\bso its\b", before))
+    is_complaint = _COMPLAINS.search(before) and not (
+        _WANTS.search(before) or is_comparative or re.search(r"\bso its\b", before)
+    )
     if is_less:
         turned = True
     elif is_negated:

@@ -47,13 +47,21 @@ def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
 
     def corrected(found: re.Match[str]) -> str:
         word = found[0]
-        forms = {word, singular(word), *(re.sub(r"(?:ing|ed|er|ier|ly|y)$", end, word) for end in ("", "e", "y"))}
+        forms = {
+            word,
+            singular(word),
+            *(re.sub(r"(?:ing|ed|er|ier|ly|y)$", end, word) for end in ("", "e", "y")),
+        }
         if not (forms.isdisjoint(known) and forms.isdisjoint(own)):
             return word
         near = sorted(each for each in own if each[0] == word[0])
         aims = [*near, *by_letter.get(word[0], ())] if len(word) > 4 else near
         swapped = [aim for aim in aims if _is_transposed(aim, word)]
-        match = swapped or get_close_matches(word, near, 1, 0.8) or get_close_matches(singular(word), aims, 1, 0.82)
+        match = (
+            swapped
+            or get_close_matches(word, near, 1, 0.8)
+            or get_close_matches(singular(word), aims, 1, 0.82)
+        )
         if match and avoidables_in(match[0]):
             guesses[word] = match[0]
         return match[0] if match else word

@@ -20,7 +20,14 @@ from tools.recipe.measures import system_of
 from tools.recipe.restating import purposes_of, restated
 from tools.recipe.restrictions import Restriction
 from tools.recipe.roles import applies, is_among, roles_of
-from tools.recipe.substitutes import Substitute, is_needed, known_substitute, substitutes_for, why_irreplaceable
+from tools.recipe.substitutes import (
+    Substitute,
+    is_needed,
+    known_substitute,
+    substitutes_for,
+    why_irreplaceable,
+)
+from tools.recipe.titles import everyday_name
 from tools.recipe.words import stems
 
 _DATA = load_toml(__file__, "kinship.toml")
@@ -33,7 +40,9 @@ def family_of(food: Food | None) -> str:
 
 def are_related(first: Food | None, second: Food | None) -> bool:
     families = {family_of(first), family_of(second)}
-    return "" not in families and (len(families) == 1 or any(families <= set(each) for each in _DATA["neighbours"]))
+    return "" not in families and (
+        len(families) == 1 or any(families <= set(each) for each in _DATA["neighbours"])
+    )
 
 
 def separate(draft: Draft, index: int) -> list[int]:
@@ -43,7 +52,10 @@ def separate(draft: Draft, index: int) -> list[int]:
     if len(heads) < 2 or re.search(r"\bor\b|/", item.text[heads[0].end : heads[-1].start]):
         return [index]
     step = first_uses(draft.recipe).get(index, len(draft.recipe.steps) - 1) + 1
-    names = [item.text[: heads[0].end], *(capitalized(item.text[head.start : head.end]) for head in heads[1:])]
+    names = [
+        item.text[: heads[0].end],
+        *(capitalized(item.text[head.start : head.end]) for head in heads[1:]),
+    ]
     lines = [", ".join([name, *purposes_of(item)]) for name in names]
     draft.apply(Reword(draft.line(index), lines[0]), *(Add(line, step) for line in lines[1:]))
     return [n for n, each in enumerate(draft.recipe.ingredients) if str(each) in lines]
@@ -56,17 +68,21 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.remark(substitute.effect and f"No {old.name}: {_lower(substitute.effect)}")
         return
     new = Ingredient(substitute.lines[0])
-    name = substitute.called or short_name(new)
+    called = substitute.called or _plain_name(draft, index, new)
+    name = called or short_name(new)
     if substitute.effect:
         is_same = new.food is old.food or set(stems(old.name)) <= set(stems(short_name(new)))
-        draft.remark(f"{capitalized(short_name(new))}{'' if is_same else f' for the {old.name}'}: {_lower(substitute.effect)}")
+        draft.remark(
+            f"{capitalized(short_name(new))}{'' if is_same else f' for the {old.name}'}: {_lower(substitute.effect)}"
+        )
     sentences = draft.sentences_from(index)
     if (twin := _twin(draft, index, new)) is not None and top_up(draft, twin, new):
         draft.apply(Remove(draft.line(index)))
-        return
-    draft.apply(Replace(draft.line(index), new.text, substitute.called))
-    rewrite(draft, index, name, substitute.rewrites)
-    is_cooked = follow_cooking(draft, index, old, name)
+        index, is_cooked = twin - (twin > index), True
+    else:
+        draft.apply(Replace(draft.line(index), new.text, called))
+        rewrite(draft, index, name, substitute.rewrites)
+        is_cooked = follow_cooking(draft, index, old, name)
     if not sentences:
         draft.apply(*map(Add, substitute.lines[1:]))
         return
@@ -80,8 +96,32 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         _add_part(draft, index, Ingredient(line), step, is_named=bool(substitute.method))
 
 
+def _plain_name(draft: Draft, index: int, new: Ingredient) -> str:
+    """Steps say "the tofu", not "the extra-firm tofu", unless there is another."""
+    name = everyday_name(new)
+    kind = food_named(name)
+    others = [item for n, item in enumerate(draft.recipe.ingredients) if n != index]
+    is_main = family_of(new.food) == "protein" or is_among(new.food, ["mushroom"])
+    is_unique = kind and not any(is_among(item.food, [kind.name]) for item in others)
+    return name if is_main and is_unique and short_name(new) == new.name != name else ""
+
+
 def _lower(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
+
+
+def _is_interchangeable(listed: Ingredient, new: Ingredient) -> bool:
+    if not (listed.food and new.food) or (listed.contains, listed.may_contain) != (
+        new.contains,
+        new.may_contain,
+    ):
+        return False
+    is_plain = new.food.kind_of == listed.food.name == "sugar" and "brown" not in new.name
+    return (
+        listed.food.is_a(new.food.name)
+        or is_plain
+        or (listed.food.kind_of == new.food.kind_of == "flour" and "gluten" in new.contains)
+    )
 
 
 def _twin(draft: Draft, index: int, new: Ingredient) -> int | None:
@@ -89,9 +129,15 @@ def _twin(draft: Draft, index: int, new: Ingredient) -> int | None:
     sentences = draft.sentences()
     mine = [sentence for sentence in sentences if sentence.names(index)]
     for other, item in enumerate(draft.recipe.ingredients):
-        is_same = item.food is new.food or (new.food and item.food and (item.food.is_a(new.food.name) or item.food.kind_of == new.food.kind_of == "flour") and item.contains == new.contains)
-        if other != index and is_same and mine and all(sentence.names(other) for sentence in mine):
-            links = [link for each in sentences for link in each.links if link.means(other) or link.means(index)]
+        if (
+            other != index
+            and _is_interchangeable(item, new)
+            and mine
+            and all(sentence.names(other) for sentence in mine)
+        ):
+            links = [
+                link for each in sentences for link in each.links if link.means(other) or link.means(index)
+            ]
             if not any(amounts_of(draft.recipe, link) for link in links):
                 return other
     return None
@@ -110,7 +156,9 @@ def _add_part(draft: Draft, index: int, part: Ingredient, step: int, *, is_named
         draft.apply(Add(part.text, link.step + 1))
 
 
-def replace_or_drop(draft: Draft, index: int, restrictions: Sequence[Restriction], *, prefer_dropping: bool) -> None:
+def replace_or_drop(
+    draft: Draft, index: int, restrictions: Sequence[Restriction], *, prefer_dropping: bool
+) -> None:
     """Get rid of a line by the best means that the dish allows. Raises Declined where it allows none."""
     recipe, item = draft.recipe, draft.recipe.ingredients[index]
     needed = is_needed(recipe, index)
@@ -122,7 +170,10 @@ def replace_or_drop(draft: Draft, index: int, restrictions: Sequence[Restriction
             draft.remark(f"The dish needs something in place of the {item.name}, so I swapped it.")
         use_substitute(draft, index, options[0])
     elif needed or (why_irreplaceable(recipe, index) and "in_title" in roles_of(recipe, index)):
-        reason = why_irreplaceable(recipe, index) or "I know nothing that would do its job here. Choose another dish, or name a food to use."
+        reason = (
+            why_irreplaceable(recipe, index)
+            or "I know nothing that would do its job here. Choose another dish, or name a food to use."
+        )
         raise Declined(f"I cannot take out the {item.name}. {reason}")
     else:
         draft.apply(Remove(draft.line(index)))
@@ -137,16 +188,29 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
     if not amount and (known := known_substitute(recipe, index, name, draft.restrictions, partners)):
         use_substitute(draft, index, known)
     elif are_related(old.food, food) or not old.food:
-        if (reason := why_irreplaceable(recipe, index)) and old.food and food and not _is_close(old.food, food):
+        if (
+            (reason := why_irreplaceable(recipe, index))
+            and old.food
+            and food
+            and not _is_close(old.food, food)
+        ):
             raise Declined(f"{capitalized(name)} cannot take the place of the {old.name}. {reason}")
-        line = ", ".join([f"{amount} {name}", *purposes_of(old)]) if amount else restated(old, _prepared(old, name), system_of(recipe), _ratio(old.food, food))
+        line = (
+            ", ".join([f"{amount} {name}", *purposes_of(old)])
+            if amount
+            else restated(old, _prepared(old, name), system_of(recipe), _ratio(old.food, food))
+        )
         use_substitute(draft, index, Substitute((permitted(draft, line),)))
     elif not is_needed(recipe, index):
         where = "top" if "garnish" in roles_of(recipe, index) else ""
         draft.apply(Remove(draft.line(index)))
         add_line(draft, line_to_add(draft.recipe, name, amount), where)
     else:
-        options = [short_name(Ingredient(each.lines[0])) for each in substitutes_for(recipe, index, draft.restrictions) if each.lines]
+        options = [
+            short_name(Ingredient(each.lines[0]))
+            for each in substitutes_for(recipe, index, draft.restrictions)
+            if each.lines
+        ]
         advice = f"Try {joined(options[:3], 'or')}." if options else why_irreplaceable(recipe, index)
         raise Declined(f"{capitalized(name)} cannot do what the {old.name} does here. {advice}".strip())
 
@@ -169,9 +233,15 @@ def _ratio(old: Food | None, new: Food | None) -> Fraction:
 
 def _prepared(old: Ingredient, name: str) -> str:
     """A large piece in place of small ones must be cut."""
-    is_small = is_among(old.food, ["shrimp", "scallop", "squid", "legume"]) and not is_among(old.food, ["tofu", "tempeh"])
+    is_small = is_among(old.food, ["shrimp", "scallop", "squid", "legume"]) and not is_among(
+        old.food, ["tofu", "tempeh"]
+    )
     food = Ingredient(name).food
-    if is_among(food, ["legume"]) and not is_among(food, ["tofu", "tempeh", "chickpea tofu"]) and not is_among(old.food, ["legume"]):
+    if (
+        is_among(food, ["legume"])
+        and not is_among(food, ["tofu", "tempeh", "chickpea tofu"])
+        and not is_among(old.food, ["legume"])
+    ):
         return f"{name}, cooked or canned, drained"
     if is_among(food, ["shrimp"]) and not is_among(old.food, ["shellfish"]):
         return f"{name}, peeled"
@@ -189,7 +259,12 @@ def _fitting_form(draft: Draft, index: int, name: str) -> str:
         if applies(rule, roles_of(draft.recipe, index)):
             return str(rule["use"])
     part = old.food.name.rpartition(" ")[2]
-    if part in _DATA["parts"] and food.group != old.food.group or part in ("zest", "juice", "wedge", "slice"):
+    if (part in _DATA["parts"] and food.group != old.food.group) or part in (
+        "zest",
+        "juice",
+        "wedge",
+        "slice",
+    ):
         if food_named(form := f"{food.name} {part}"):
             return form
     return name

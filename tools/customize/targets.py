@@ -12,14 +12,19 @@ from tools.recipe.roles import is_among, roles_of
 from tools.recipe.substitutes import known_substitute
 from tools.recipe.words import stems
 
-_ALSO_MEANS: dict[str, str] = load_toml(__file__, "requests.toml")["also_means"]
+_REQUESTS = load_toml(__file__, "requests.toml")
 # "The tomatoes" are not the tomato paste, nor "the cream" the sour cream, while there are others.
-_ANOTHER_FORM = re.compile(r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b")
+_ANOTHER_FORM = re.compile(
+    r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b"
+)
+
+
+_FORMS = {"paste", "powder", "sauce", "juice", "leaf", "seed", "extract", "flake", "syrup", "dried", "ground"}
 
 
 def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
     items = list(enumerate(recipe.ingredients))
-    kinds = [_ALSO_MEANS.get(thing.name, ""), thing.food.name if thing.food else ""]
+    kinds = [_REQUESTS["also_means"].get(thing.name, ""), thing.food.name if thing.food else ""]
     found: list[int] = []
     for kind in filter(None, kinds):
         found = found or [n for n, item in items if any(is_among(food, [kind]) for food in item.foods)]
@@ -27,10 +32,16 @@ def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
     if thing.food and not thing.food.vague:
         found = [n for n in found if said <= set(stems(str(items[n][1])))] or found
         found = [n for n in found if not _ANOTHER_FORM.search(items[n][1].name.lower())] or found
-    if thing.food and thing.food.group != "nut" and thing.food.name in ("nut", "fruit") or thing.what == "nuts":
+    if (
+        thing.food and thing.food.group != "nut" and thing.food.name in ("nut", "fruit")
+    ) or thing.what == "nuts":
         found = [n for n in found if not is_among(items[n][1].food, ["coconut milk", "coconut cream"])]
     if not found:
-        found = [n for n, item in items if said == set(stems(item.name)[-len(said) :])]
+        found = [
+            n
+            for n, item in items
+            if said in (set(stems(item.name)[-len(said) :]), set(stems(item.name)) - _FORMS)
+        ]
     if not found and not (thing.food and thing.food.vague):
         found = [n for n in ingredients_named(recipe, thing.name)[:1] if _is_called(recipe, n, thing)]
     return _in_place(recipe, found, thing.where) or found
@@ -49,9 +60,16 @@ def _in_place(recipe: Recipe, lines: list[int], where: str) -> list[int]:
     if not where:
         return lines
     links = links_of(recipe)
-    return [n for n in lines if where in recipe.ingredients[n].section.lower()] or [
-        n for n in lines if any(link.means(n) and where in str(recipe.steps[link.step]).lower() for link in links)
+    by_heading = [
+        n for n in lines if where in f"{recipe.ingredients[n].section} {recipe.ingredients[n]}".lower()
     ]
+    by_step = [
+        n
+        for n in lines
+        if any(link.means(n) and where in str(recipe.steps[link.step]).lower() for link in links)
+    ]
+    # Recipes list what goes on top last.
+    return by_heading or by_step or (lines[-1:] if where in _REQUESTS["last_parts"] else lines[:1])
 
 
 def lines_in_part(recipe: Recipe, where: str) -> list[int]:
@@ -69,13 +87,27 @@ def kinship(recipe: Recipe, index: int, thing: Thing) -> int:
     is_known = known_substitute(recipe, index, thing.name) is not None
     is_namesake = stems(old.name)[-1] == stems(new.name)[-1]
     is_family = family_of(old) == family_of(new) != ""
-    return 2 * is_family + are_related(old, new) + 2 * is_known + len(shared) + 2 * (is_namesake and are_related(old, new))
+    return (
+        2 * is_family
+        + are_related(old, new)
+        + 2 * is_known
+        + len(shared)
+        + 2 * (is_namesake and are_related(old, new))
+    )
 
 
 def line_to_replace(recipe: Recipe, thing: Thing) -> int | None:
     """For "use tofu" or "make it with lamb": the line that it would stand in for, if one is clearly that."""
+    has_beans = is_among(thing.food, ["bean", "chickpea"])
+    main = ["bean", "chickpea"] if has_beans else ["meat", "poultry", "fish", "shellfish"]
     scores = {
-        n: (min(kinship(recipe, n, thing), 3) if family_of(thing.food) == "protein" else kinship(recipe, n, thing), item.grams or 0)
+        n: (
+            min(kinship(recipe, n, thing), 3)
+            if family_of(thing.food) == "protein"
+            else kinship(recipe, n, thing),
+            is_among(item.food, main),
+            item.grams or 0,
+        )
         for n, item in enumerate(recipe.ingredients)
         if are_related(item.food, thing.food) or (item.food and item.food.group in ("egg", "dairy"))
     }

@@ -22,7 +22,9 @@ _AMOUNT_BEFORE = re.compile(
 _ADJECTIVES = re.compile(rf"(?:\b(?:{_REQUESTS['adjectives']}) )+$")
 _LABEL = re.compile(r"\b(?:\w+-free|vegan|vegetarian|veggie|plant-based|keto|halal|kosher) ")
 _CHOOSES = re.compile(r"\b(?:use|using|with|for|to|add|some|in|have|got|try|of) (?:an? |the |some )?$")
-_ELSEWHERE = re.compile(r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)|(to serve))\b")
+_ELSEWHERE = re.compile(
+    r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)|(to serve))\b"
+)
 
 
 def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
@@ -30,14 +32,21 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     text = re.sub(r"\b(\w+) free\b(?! (?:of|from|range))", r"\1-free", re.sub("[\ue000-\uf8ff]", "", text))
     text = re.sub(r"\b(egg|meat|flour|sugar|nut|milk)less\b", r"\1-free", text)
     sections = [word for item in recipe.ingredients for word in stems(item.section)[-1:]]
-    part = re.compile(rf" (?:only |just )?(?:in|from|to|on|of|for) the ({any_of([*_REQUESTS['parts'], *sections])})s?\b(?: only)?")
+    part = re.compile(
+        rf" (?:only |just )?(?:in|from|to|on|of|for) the ({any_of([*_REQUESTS['parts'], *sections])})s?\b(?: only)?"
+    )
     things: dict[str, Thing] = {}
     result, position = "", 0
     for named in _named(text, recipe)[:MOST_THINGS]:
         if named.start < position:
             continue
         before, end = text[position : named.start], named.end
-        is_diet = Restriction(named.what).is_diet or text[named.start : end] in ("coeliac", "celiac", "teetotal", "sober")
+        is_diet = Restriction(named.what).is_diet or text[named.start : end] in (
+            "coeliac",
+            "celiac",
+            "teetotal",
+            "sober",
+        )
         adjectives = None if is_diet else _ADJECTIVES.search(before)
         before, name = (before[: adjectives.start()], adjectives[0]) if adjectives else (before, "")
         name += text[named.start : end]
@@ -47,9 +56,17 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
             said = next(filter(None, place.groups()))
             where, end = {"garnish": "top", "to serve": "side"}.get(said, said), place.end()
         mark = chr((FIRST_DIET if is_diet else FIRST_FOOD) + len(things))
-        things[mark] = Thing(name, named.what, food_named(text[named.start : named.end]), _in_digits(amount[1]) if amount else "", where)
+        things[mark] = Thing(
+            name,
+            named.what,
+            food_named(text[named.start : named.end]),
+            _in_digits(amount[1]) if amount else "",
+            where,
+        )
         if amount:
-            before = before[: amount.start()] + ("add " if amount["extra"] and amount[1] not in ("a", "an") else amount["extra"] or "")
+            before = before[: amount.start()] + (
+                "add " if amount["extra"] and amount[1] not in ("a", "an") else amount["extra"] or ""
+            )
         result, position = result + before + mark, end
     return result + text[position:], things
 
@@ -69,22 +86,35 @@ def _named(text: str, recipe: Recipe) -> list[Named]:
     for label in reversed(list(_LABEL.finditer(text))):
         following = next((each for each in avoidables_in(text[label.end() :]) if each.start == 0), None)
         end = label.end() + following.end if following else label.end()
-        is_chosen = _CHOOSES.search(text[: label.start()]) or re.match(r" (?:instead|in place|rather|not)\b", text[end:])
+        is_chosen = _CHOOSES.search(text[: label.start()]) or re.match(
+            r" (?:instead|in place|rather|not)\b", text[end:]
+        )
         is_dish = not following or Restriction(following.what).is_diet or text[end:].startswith("-free")
         found = [each for each in found if not label.start() <= each.start < end]
         if following and is_chosen and not is_dish:
             whole = food_named(text[label.start() : end])
-            found.append(Named(whole.name, label.start(), end) if whole else Named(following.what, label.end(), end))
+            found.append(
+                Named(whole.name, label.start(), end) if whole else Named(following.what, label.end(), end)
+            )
         else:
             word = label[0].strip().removesuffix("-free")
-            found += [Named(each.what, label.start() + each.start, label.start() + each.end) for each in avoidables_in(word)]
+            found += [
+                Named(each.what, label.start() + each.start, label.start() + each.end)
+                for each in avoidables_in(word)
+            ]
             found += [Named(following.what, label.end(), end)] if following else []
     return sorted([*found, *_own_words(text, recipe, found)], key=lambda each: each.start)
 
 
 def _own_words(text: str, recipe: Recipe, found: list[Named]) -> list[Named]:
     """Foods that the recipe lists and the table lacks."""
-    unknown = {word for item in recipe.ingredients if not item.known for word in item.reading.strange_words if word in stems(item.name)}
+    unknown = {
+        word
+        for item in recipe.ingredients
+        if not item.known
+        for word in item.reading.strange_words
+        if word in stems(item.name)
+    }
     return [
         Named(word[0], *word.span())
         for word in re.finditer(r"\w{4,}", text)

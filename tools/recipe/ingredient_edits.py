@@ -12,10 +12,11 @@ from tools.recipe.links import Link, counted_references, first_uses, is_staple, 
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.recipe import Recipe
-from tools.recipe.renaming import LABELS_BEFORE, Splice, renamed, word_span
-from tools.recipe.rewording import phrase_around, without
+from tools.recipe.renaming import LABELS_BEFORE, MADE_OF, Splice, as_one, renamed, word_span
+from tools.recipe.rewording import Span, phrase_around, without
 from tools.recipe.step_words import STEP_WORDS, sentence_at
 from tools.recipe.titles import retitled
+from tools.recipe.words import stems
 
 _SHARES = {
     Fraction(1): "the",
@@ -103,7 +104,8 @@ def _amount_changes(
             return [(start, end + 1, "")]
         return [(start, end, _SHARES.get(share, "some of the"))]
     part = new.quantity * share
-    if re.search(r"plus|\.\d", str(part)) and share != 1:
+    is_odd = part.unit and part.unit.system == "metric" and part.size.denominator > 1
+    if (is_odd or "plus" in str(part)) and share != 1:
         part = kitchen_amount(part, new.food, system_of(recipe))
     return [(start, end, str(part))]
 
@@ -117,9 +119,34 @@ def _own_links(recipe: Recipe, index: int) -> list[Link]:
         if link.means(index)
         and not (link.food and is_staple(link.food) and item.food and item.food.group != link.food.group)
     ]
-    made = set(STEP_WORDS["made"]) - {"meat", "noodle", "pastry", "bread", "stock", "broth", "vegetable", "fruit"}
-    by_name = [link for link in links if not link.food or link.food is item.food or link.food.name not in made]
-    return by_name or links
+    made = set(STEP_WORDS["made"]) - {
+        "meat",
+        "noodle",
+        "pastry",
+        "bread",
+        "stock",
+        "broth",
+        "vegetable",
+        "fruit",
+    }
+    by_name = [
+        link for link in links if not link.food or link.food is item.food or link.food.name not in made
+    ]
+    # In "the semolina and flour", the flour is the line that nothing else names.
+    claimed = {other for link in links_of(recipe) for other in link.meant}
+    is_named = any(link.food is item.food for link in links)
+    return [
+        link
+        for link in by_name or links
+        if link.food is item.food or not is_named or claimed.issuperset(link.ingredients)
+    ]
+
+
+def _part_of_name(step: str, link: Link, item: Ingredient) -> Span | None:
+    if (span := word_span(step, link, item)) and span[1] < link.end:
+        return span
+    is_its_word = not link.ingredients and set(stems(step[link.start : link.end])) <= set(stems(item.name))
+    return (link.start, link.end) if is_its_word and MADE_OF.match(step, link.end) else None
 
 
 def _compounds(recipe: Recipe, index: int) -> list[tuple[int, int, int]]:
@@ -132,8 +159,7 @@ def _compounds(recipe: Recipe, index: int) -> list[tuple[int, int, int]]:
         for link in links_of(recipe)
         if not link.means(index)
         and not any(link.food in recipe.ingredients[other].foods for other in link.ingredients)
-        and (span := word_span(str(recipe.steps[link.step]), link, item))
-        and span[1] < link.end
+        and (span := _part_of_name(str(recipe.steps[link.step]), link, item))
     ]
 
 
@@ -150,15 +176,19 @@ def swap(recipe: Recipe, index: int, line: str, called: str = "") -> Recipe:
 
     if own := [link for link in links if not link.several]:
         for link in own:
-            change(link.step, _amount_changes(recipe, link, old, new, in_words=bool(called)))
+            change(
+                link.step,
+                _amount_changes(recipe, link, old, new, in_words=not short_name(new).endswith(name)),
+            )
             change(link.step, renamed(recipe, link, old, new, name))
     elif shared := next((link for link in links_of(recipe) if index in link.ingredients), None):
         # "The vegetables" no longer covers it, or "the oil" also means another line.
         if not (shared.food and new.food and new.food.is_a(shared.food.name)):
             change(shared.step, [(shared.end, shared.end, f" and {name}")])
-    if new.food is not old.food:
-        for step, start, end in _compounds(recipe, index):
-            change(step, [(start, end, new.food.name if new.food else name)])
+    for step, start, end in _compounds(recipe, index):
+        # "The peanut sauce" may become "the almond sauce", but "soy yogurt sauce" would read as a yogurt sauce.
+        is_plain = " " not in name and new.food is not old.food
+        change(step, [(start, end, as_one(name)) if is_plain else (start, end + 1, "")])
     recipe = retitled(_with_steps(recipe, changes), index, new)
     return _with_ingredient(recipe, index, replace(new, section=recipe.ingredients[index].section))
 
@@ -211,9 +241,16 @@ def add(recipe: Recipe, line: str, step: int, sentence: str) -> Recipe:
     links = [link for link in links_of(_with_ingredient(recipe, last, Ingredient(line))) if link.step == step]
     if own := next((link for link in links if link.means(last)), None):
         start, end = sentence_at(str(recipe.steps[step]), own.start)
-        beside = [link for link in links if start <= link.start < end and link.ingredients[:1] not in ((), (last,))]
+        beside = [
+            link for link in links if start <= link.start < end and link.ingredients[:1] not in ((), (last,))
+        ]
         if beside:
-            place = min(beside, key=lambda link: (link.start > own.start, abs(link.start - own.start))).ingredients[0] + 1
+            place = (
+                min(
+                    beside, key=lambda link: (link.start > own.start, abs(link.start - own.start))
+                ).ingredients[0]
+                + 1
+            )
     section = recipe.ingredients[max(place - 1, 0)].section if recipe.ingredients else ""
     items = (*recipe.ingredients[:place], Ingredient(line, section), *recipe.ingredients[place:])
     return replace(recipe, ingredients=items)

@@ -7,6 +7,7 @@ from tools.recipe.foods import Food
 from tools.recipe.numbers import exact, nearest
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
+from tools.recipe.timing import temperatures_in
 from tools.recipe.units import UNITS
 
 System = Literal["metric", "us"]
@@ -17,7 +18,13 @@ def system_of(recipe: Recipe) -> System:
     systems = [
         item.quantity.unit.system for item in recipe.ingredients if item.quantity and item.quantity.unit
     ]
-    return "us" if systems.count("us") > systems.count("metric") else "metric"
+    scales = (
+        [found.scale for step in recipe.steps for found in temperatures_in(str(step))]
+        if "us" not in systems and "metric" not in systems
+        else []
+    )
+    is_us = systems.count("us") + scales.count("F") > systems.count("metric") + scales.count("C")
+    return "us" if is_us else "metric"
 
 
 def grams(weight: float | Fraction) -> Quantity:
@@ -35,14 +42,15 @@ def kitchen_amount(quantity: Quantity, food: Food | None, system: System) -> Qua
     """Near the amount, in the recipe's units. A range becomes its middle."""
     size = quantity.size
     if quantity.unit is None:
-        return Quantity(nearest(size, (4,) if size < 0.4 else (2,) if size < 2 else ()) or Fraction(1, 4))
+        is_halved = size < (2 if food and (food.grams_each or 0) > 50 else 0.75)
+        return Quantity(nearest(size, (4,) if size < 0.4 else (2,) if is_halved else ()) or Fraction(1, 4))
     if quantity.unit.kind == "mass":
         return _metric(size, "g") if system == "metric" else _in_steps(size, "oz", _ounce_step(size))
     if quantity.unit.kind == "length":
         return quantity
     if size < 13:
         return _in_steps(size, "tsp", Fraction(1, 8 if size < 1 else 4 if size < 7 else 2))
-    if size < 54 or (size < 95 and (system == "metric" or 86 < size)):
+    if size < 54 or (size < 95 and (system == "metric" or size > 86)):
         return _in_steps(size, "tbsp", Fraction(1, 2 if size < 42 else 1))
     if system == "us":
         cups = nearest(size / _CUP, (3, 4) if size < 2 * _CUP else (4,))

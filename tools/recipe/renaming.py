@@ -16,7 +16,7 @@ LABELS_BEFORE = re.compile(r"(?:\b(?:\w+-free|vegan|vegetarian|plant-based),? )+
 _GRAMMAR = load_toml(__file__, "grammar.toml")
 _PLURAL_OF: dict[str, str] = _GRAMMAR["agreeing"]
 _SINGULAR_OF = {many: one for one, many in _PLURAL_OF.items()}
-_MADE_OF = re.compile(rf" {any_of(_GRAMMAR['made_of'])}\b")
+MADE_OF = re.compile(rf" {any_of(_GRAMMAR['made_of'])}\b")
 
 
 def word_span(step: str, link: Link, item: Ingredient) -> Span | None:
@@ -40,19 +40,26 @@ def renamed(recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, name: 
         return start, end, capitalized(text) if sentence_at(step, start)[0] == start else text
 
     if link.is_verb:
-        verb = "grease" if link.food and link.food.group in ("fat", "dairy") else "dust"
-        return [put(link.start, link.end, verb)]
+        is_fat = link.food and link.food.group in ("fat", "dairy")
+        return [put(link.start, link.end, "grease")] if is_fat else []
     is_alike = old.food and new.food and old.food.group == new.food.group == "fruit"
     if is_alike and (span := word_span(step, link, old)) and span[1] < link.end:
         return [put(*span, as_one(name))]
     is_still_true = link.food and link.food is not old.food and new.food and new.food.is_a(link.food.name)
-    if is_still_true and name == new.name and new.contains >= old.contains:
+    is_loose = link.food and (
+        link.food.vague or link.food.group not in ("vegetable", "fruit", "legume", "herb", "dairy")
+    )
+    if is_still_true and is_loose and name == new.name and new.contains >= old.contains:
         return []
     start, end = _described(step, link, old, new)
     article = re.search(r"\b(?:an?|one|each) $", step[:start], re.I)
     is_counted = new.quantity is not None and new.quantity.unit is None
-    if _MADE_OF.match(step, end):
-        end += len(" mixture") * (name.endswith(("mixture", "slurry", "batter")) and step.startswith(" mixture", end))
+    if step.startswith(f" {name.split()[-1]}", end) and " " in name:
+        return [put(start, end + len(name.split()[-1]) + 1, name)]
+    if MADE_OF.match(step, end) or any(
+        each.step == link.step and each.start == end + 1 and step[end] == " " for each in links_of(recipe)
+    ):
+        end += len(" mixture") * (name.endswith(("slurry", "batter")) and step.startswith(" mixture", end))
         return [put(start, end, as_one(name))]
     if article and article[0].lower() != "each ":
         one = "an" if name[0] in "aeiou" else "a"
@@ -75,23 +82,38 @@ def _described(step: str, link: Link, old: Ingredient, new: Ingredient) -> Span:
             break
         start = begin + word.start
     tail = re.match(r" \w+", step[link.end : finish])
-    is_piece = tail and tail[0] != " if" and singular(tail[0].strip()) not in {*stems(str(new)), "slice", "cube", "piece", "strip"}
+    is_piece = (
+        tail
+        and tail[0] != " if"
+        and singular(tail[0].strip()) not in {*stems(str(new)), "slice", "cube", "piece", "strip"}
+    )
     return start, link.end + (len(tail[0]) if tail and is_piece else 0)
 
 
 def _agreement(recipe: Recipe, link: Link, end: int, *, was_many: bool, name: str) -> list[Splice]:
     """The verb and the pronouns that follow, as far as the next food."""
     step = str(recipe.steps[link.step])
-    is_listed = re.search(r"(?:,| and) (?:the )?$", step[: link.start]) and not re.search(r"\buntil\b", step[: link.start])
-    if was_many == (many := is_plural(name.split()[-1])) or is_listed:
+    is_listed = re.search(r"(?:,| and) (?:the )?$", step[: link.start]) and not re.search(
+        r"\buntil\b", step[: link.start]
+    )
+    many = is_plural(name.split()[-1])
+    # "Shrimp" and "fish" show their number only in the verb.
+    was_many |= bool(re.match(r" (?:are|have|turn)\b", step[end:]))
+    if was_many == many or is_listed:
         return []
     later = [other.start for other in links_of(recipe) if other.step == link.step and other.start >= end]
     rest = step[end : min([sentence_at(step, link.start)[1], *later])]
-    verbs, pronouns = (_PLURAL_OF, {"it": "them", "its": "their"}) if many else (_SINGULAR_OF, {"them": "it", "their": "its"})
+    verbs, pronouns = (
+        (_PLURAL_OF, {"it": "them", "its": "their"})
+        if many
+        else (_SINGULAR_OF, {"them": "it", "their": "its"})
+    )
     splices = []
     if (verb := re.match(r" (\w+)", rest)) and verb[1] in verbs:
         splices.append((end + 1, end + verb.end(), verbs[verb[1]]))
     for found in re.finditer(r"\b(it|they) (\w+)|\b(?:its?|them|their)\b", rest):
+        if re.search(r"\b(?:into|over|on|onto|to|between|with|around|across|of) $", rest[: found.start()]):
+            continue
         if found[2] in verbs:
             text = f"{'they' if many else 'it'} {verbs[found[2]]}"
             splices.append((end + found.start(), end + found.end(), text))

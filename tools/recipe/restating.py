@@ -25,7 +25,12 @@ _MEASURE_WORD = re.compile(
 def labelled(old: Ingredient, labels: str) -> str:
     """The same line, asking for the free-from version."""
     line = str(old)
-    line = re.sub(r"\b(?:un)?salted (?=butter)", "", line, flags=re.I)
+    line = re.sub(
+        r"\b(?:(?:un)?salted (?=butter)|(?:egg|all-butter) (?=\w+ wrappers|\w+ pastry|pasta))",
+        "",
+        line,
+        flags=re.I,
+    )
     named = Ingredient(line).reading.named
     start = named[0].start if named else 0
     if start == 0:
@@ -52,6 +57,8 @@ def restated(old: Ingredient, name: str, system: System, ratio: Fraction = Fract
     """`name` may bring its own preparation after a comma, which then takes the place of the old."""
     old, food = Ingredient(str(old)), Ingredient(name).food
     name, _, preparation = name.partition(", ")
+    if re.match("cubed|cut into", preparation) and "cut into" in " ".join(_fitting_notes(old, food)):
+        preparation = ""
     start = old.reading.named[0].start if old.reading.named else max(0, old.text.find(old.name))
     amounts = [amount for amount in amounts_in_line(old.text) if amount.end <= start]
     end = amounts[-1].end if amounts else 0
@@ -62,7 +69,7 @@ def restated(old: Ingredient, name: str, system: System, ratio: Fraction = Fract
         adjectives.pop()
     name = " ".join([*(word.lower() for word in adjectives if not preparation and word not in name), name])
     notes = [preparation, *purposes_of(old)] if preparation else _fitting_notes(old, food)
-    piece = singular((measure and measure["piece"] or "").lower())
+    piece = singular(((measure and measure["piece"]) or "").lower())
     line = _with_amount(old, old.text[:end].strip(), piece, name, food, system, ratio)
     return ", ".join([line, *notes])
 
@@ -114,10 +121,12 @@ def _with_amount(
             and not _is_poured(old.food, quantity)
         ):
             amount = as_volume(amount, food)
+        elif quantity.unit.kind == "mass" and is_among(food, ["avocado", "banana"]):
+            return weighed_out(float(amount.size), name, system)
         if amount == quantity and measure:
             return f"{measure} {name}"
         return f"{kitchen_amount(amount, food, system)} {name}"
-    if piece and ratio == 1 and _shares_measure(piece, food, is_alike=is_alike):
+    if piece and ratio == 1 and _shares_measure(piece, name, food, is_alike=is_alike):
         return f"{measure} {name}"
     if not old.grams or (not piece and is_alike and _similar_in_size(old.food, food)):
         lead = re.match(r"\D*? of (?=[\d¼-¾])", measure)
@@ -134,10 +143,16 @@ def weighed_out(weight: float, name: str, system: System) -> str:
     """That many grams of a food, in the way that it is usually measured."""
     food = Ingredient(name).food
     amount = grams(weight)
-    if food and food.group in ("fruit", "vegetable", "egg", "bread") and (each := food.grams_each or 0) >= 25:
+    is_weighed = is_among(food, _DATA["weighed"])
+    if (
+        food
+        and not is_weighed
+        and food.group in ("fruit", "vegetable", "egg", "bread")
+        and 25 <= (each := food.grams_each or 0) <= 300
+    ):
         if 0.4 < weight / each < 9 and "liquid" not in food.traits:
             return counted(kitchen_amount(Quantity(exact(weight / each)), food, system), name)
-    elif food and not is_among(food, _DATA["weighed"]) and (system == "us" or _is_poured(food, amount)):
+    elif food and not is_weighed and (system == "us" or _is_poured(food, amount)):
         amount = as_volume(amount, food)
     return f"{kitchen_amount(amount, food, system)} {name}"
 
@@ -147,9 +162,12 @@ def _is_poured(food: Food | None, weight: Quantity) -> bool:
     return food is not None and ("liquid" in food.traits or food.group == "spice" or weight.size < 12)
 
 
-def _shares_measure(piece: str, food: Food | None, *, is_alike: bool) -> bool:
+def _shares_measure(piece: str, name: str, food: Food | None, *, is_alike: bool) -> bool:
     if piece in CONTAINERS:
-        return is_alike and not is_among(food, ["meat", "poultry", "salmon"])
+        is_loose = is_among(
+            food, ["meat", "poultry", "fish", "vegetable", "fruit", "mushroom"]
+        ) and not is_among(food, ["bean", "tuna"])
+        return is_alike and (not is_loose or "canned" in name)
     if piece == "slice":
         return is_among(
             food,

@@ -7,9 +7,9 @@ from tools.base.data import load_toml
 from tools.base.text import capitalized, joined
 from tools.recipe.line_words import descriptors
 from tools.recipe.numbers import DIGITS
-from tools.recipe.step_words import STEP_WORDS, VERB, sentence_at
+from tools.recipe.step_words import STEP_WORDS, VERB, sentence_at, sentence_spans
 from tools.recipe.units import PIECES
-from tools.recipe.words import any_form_of, any_of, singular
+from tools.recipe.words import any_form_of, any_of, is_plural, singular
 
 Span = tuple[int, int]
 
@@ -17,16 +17,22 @@ _GRAMMAR = load_toml(__file__, "grammar.toml")
 _LINKING, _DETERMINERS = frozenset(_GRAMMAR["linking"]), frozenset(_GRAMMAR["determiners"])
 _TOKEN_BEFORE = re.compile(rf"(\([^()]*\)|{DIGITS}(?:[-–]{DIGITS})?\w*|[^\W\d][\w'’-]*\.?) $")
 _TAIL = re.compile(
-    rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}| slices| cubes| rounds)?(?: \([^()]*\))?(?:,? if (?:using|desired))?",
+    rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}| slices| cubes| rounds| mixture| slurry)?\b(?: \([^()]*\))?(?:,? if (?:using|desired))?",
     re.I,
 )
 _LIST_JOINER = re.compile(r",? (?:and|or) |, ")
 _CLAUSE_JOINER = re.compile(
-    rf"(?:[,;] (?:and )?(?:then )?| and (?:then )?| then )(?=(?:\w+ly )?{VERB}\b(?![,.] (?:and )?the\b))|; ",
+    rf"(?:[,;] (?:and )?(?:then )?| and (?:then )?| then )(?=(?:\w+ly )?{VERB}\b(?![,.] (?:and )?the\b))|; "
+    rf"| and (?!{any_of(_DETERMINERS | _LINKING)} )(?=[a-z]+ (?:the|an?) )",
     re.I,
 )
 _FOLLOWS_FOOD = re.compile(
-    rf"(?:\w+ly )?{any_of(STEP_WORDS['about_the_last_food'])}\b(?! (?:from|off) )", re.I
+    rf"(?:\w+ly )?{any_of([*STEP_WORDS['about_the_last_food'], *_GRAMMAR['about_the_last_food']])}\b(?! (?:from|off) )",
+    re.I,
+)
+_IS_FOR_THE_DISH = re.compile(r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°", re.I)
+_ASIDE = re.compile(
+    r"(?:(?:,| and) the other \w+|,? followed by|, then|,|,? and| with| in| on| over| into) $"
 )
 _STANDS_ALONE = re.compile(rf"(?:\w+ly )?{any_of(STEP_WORDS['stand_alone'])}\b", re.I)
 
@@ -63,7 +69,20 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
     phrases = sorted(phrase_around(sentence, each) for each in (own, *inside))
     phrase = phrase_around(sentence, own)
     shorter = _less_list_item(sentence, phrase, phrases) or _less_clause(sentence, phrase, inside)
+    # "Boil the eggs. Cool, peel and chop." has nothing left once the eggs go.
+    for start, end in sentence_spans(text) if not shorter else ():
+        is_next = (
+            0 < start - finish < 3
+            and _FOLLOWS_FOOD.match(text, start)
+            and not _IS_FOR_THE_DISH.search(text, start, end)
+        )
+        if is_next and not any(start <= other[0] < end and not _is_medium(text, other) for other in others):
+            finish = end
     return " ".join(f"{text[:begin]}{shorter} {text[finish:]}".split())
+
+
+def _is_medium(text: str, span: Span) -> bool:
+    return text[slice(*span)].lower().endswith(("water", "ice", "fat", "shells", "skins"))
 
 
 def _run(text: str, phrase: Span, phrases: list[Span]) -> list[Span]:
@@ -85,7 +104,12 @@ def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | N
         items[0] = f"the {items[0]}"
     closing = re.search(r"\b(?:and|or)\b", sentence[run[-2][1] : run[-1][0]])
     listed = joined(items, closing[0]) if closing else ", ".join(items)
-    return capitalized(sentence[: run[0][0]] + listed + sentence[run[-1][1] :])
+    rest = sentence[run[-1][1] :]
+    if len(items) == 1:
+        rest = rest.removeprefix(" together")
+        if not is_plural(items[0].split()[-1]) and run[-1] == phrases[-1]:
+            rest = re.sub(r"\bthem\b", "it", rest)
+    return capitalized(sentence[: run[0][0]] + listed + rest)
 
 
 def with_item(text: str, span: Span, name: str, others: Sequence[Span]) -> str:
@@ -138,12 +162,21 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
     head, tail = sentence[start : phrase[0]], sentence[phrase[1] : end]
 
     def has_food(begin: int, finish: int) -> bool:
-        return any(begin <= other[0] < finish for other in others)
+        return any(begin <= other[0] < finish and not _is_medium(sentence, other) for other in others)
 
     if preposition := re.search(r" (in|with|into|to|over|on|onto|and|plus|by|of|or)(?: the)? $", head):
         is_particle = re.fullmatch(rf"(?:\w+ly )?{VERB} (?:in|on|over) ", head, re.I)
         if not is_particle and (preposition[1] != "with" or _STANDS_ALONE.match(head)):
             return sentence[: start + preposition.start()] + sentence[phrase[1] :]
+    if has_food(start, phrase[0]) and (aside := _ASIDE.search(head)):
+        # "Cut the tomatoes into wedges, the cucumber into slices and ..." loses only its middle.
+        own = (
+            re.match(r" (?:into|in|on|over|to) (?:(?!,| and ).)*", tail)
+            if aside[0] in (", ", " and ")
+            else None
+        )
+        cut = phrase[1] + (own.end() if own and not has_food(phrase[1], phrase[1] + own.end()) else 0)
+        return sentence[: start + aside.start()] + sentence[cut:]
     if has_food(phrase[1], end):
         # "Mix the yogurt with the salt and cumin" keeps its second half; "scatter the feta over the eggs" does not.
         if joiner := re.match(r",? (?:with|and|along with|together with|then|in) ", tail):
@@ -156,9 +189,7 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
         if has_food(starts[number], ends[number]) or not _FOLLOWS_FOOD.match(sentence, starts[number]):
             break
         # "Stir in the wine and cook for 2 hours" was never about the wine.
-        if re.search(
-            r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°", sentence[starts[number] : ends[number]]
-        ):
+        if _IS_FOR_THE_DISH.search(sentence, starts[number], ends[number]):
             break
         kept.remove(number)
     return _rejoined(sentence, joiners, spans, kept)

@@ -7,11 +7,11 @@ from typing import Any
 
 from tools.base.data import load_toml
 from tools.recipe.foods import Food
-from tools.recipe.titles import span_in_title
 from tools.recipe.links import first_uses, links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import HEATS, sentence_at, sentences
 from tools.recipe.timing import durations_in
+from tools.recipe.titles import span_in_title
 
 _ROLES = load_toml(__file__, "roles.toml")
 _GRAMS_A_SERVING = {"sweet": 100, "savory": 350}

@@ -89,9 +89,8 @@ def substitutes_for(recipe: Recipe, index: int, restrictions: Iterable[Restricti
     ranked: list[tuple[int, Substitute]] = []
     for option in options:
         if applies(option, roles):
-            made = (
-                _made(recipe, old, {**entry, **option}, use, restrictions) for use in _variants(option["use"])
-            )
+            whole = option if option["use"] == _FREE_FROM else {**entry, **option}
+            made = (_made(recipe, old, whole, use, restrictions) for use in _variants(option["use"]))
             ranked += sorted(filter(None, made), key=lambda each: each[0])[:1]
     ranked.sort(key=lambda each: each[0])
     by_lines: dict[tuple[str, ...], Substitute] = {}
@@ -101,7 +100,11 @@ def substitutes_for(recipe: Recipe, index: int, restrictions: Iterable[Restricti
 
 
 def known_substitute(
-    recipe: Recipe, index: int, name: str, restrictions: Sequence[Restriction] = (), partners: Sequence[str] = ()
+    recipe: Recipe,
+    index: int,
+    name: str,
+    restrictions: Sequence[Restriction] = (),
+    partners: Sequence[str] = (),
 ) -> Substitute | None:
     """The table's way to use a food that the cook has chosen, at best with the `partners` that they also have."""
     entry, old, roles = _entry(recipe, index), recipe.ingredients[index], roles_of(recipe, index)
@@ -123,7 +126,11 @@ def _as_chosen(part: str, name: str) -> str:
         return ""
     if item.food is chosen.food and chosen.name != name:
         return part.replace(item.name, name) if name.rpartition(" ")[0] not in part else part
-    if item.food is chosen.food or (item.food.is_a(chosen.food.name) and chosen.food.name in _GENERAL["stand_for_any"] and chosen.food.group != "dairy"):
+    if item.food is chosen.food or (
+        item.food.is_a(chosen.food.name)
+        and chosen.food.name in _GENERAL["stand_for_any"]
+        and chosen.food.group != "dairy"
+    ):
         return part
     is_any = chosen.food.is_a(item.food.name) and item.food.name in _GENERAL["stand_for_any"]
     return part.replace(item.name, name) if is_any else ""
@@ -139,7 +146,9 @@ def free_from(line: str, restrictions: Sequence[Restriction], *, certain: bool =
     """The line with the labels that rule out what some brands contain, or with `certain` what all do."""
     item = Ingredient(line)
     for restriction in sorted(restrictions, key=lambda each: not each.tags & item.contains):
-        tags = (item.contains if certain else frozenset()).union(item.may_contain if restriction.reason != "dislike" else ())
+        tags = (item.contains if certain else frozenset()).union(
+            item.may_contain if restriction.reason != "dislike" else ()
+        )
         if labels := [label for label in label_for(restriction, tags) if label not in item.text.lower()]:
             item = Ingredient(labelled(item, " ".join(labels)))
     return item.text
@@ -165,14 +174,18 @@ def _made(
         plain = list(filter(None, parts))
         if len(plain) < len(parts) or (len(plain) == 1 and _is_same(old, Ingredient(plain[0]))):
             return None
-    items = [Ingredient(free_from(line, restrictions)) for line in plain]
-    if any(restriction.rules_out(item) for item in items for restriction in restrictions):
+    # Before any label goes on, or chicken sausages would pass as "vegan chicken sausages".
+    if any(restriction.rules_out(Ingredient(line)) for line in plain for restriction in restrictions):
         return None
+    items = [Ingredient(free_from(line, restrictions)) for line in plain]
     is_doubtful = any(restriction.may_rule_out(item) for item in items for restriction in restrictions)
     needs_label = use != _FREE_FROM and [item.text for item in items] != plain and not option.get("best")
     names = [short_name(item) for item in items]
     listed = {item.food for item in recipe.ingredients}
-    names[1:] = [f"extra {name}" if item.food in listed else name for name, item in zip(names[1:], items[1:], strict=True)]
+    names[1:] = [
+        f"extra {name}" if item.food in listed else name
+        for name, item in zip(names[1:], items[1:], strict=True)
+    ]
     lines = [item.text for item in items]
     if len(items) > 1 and items[-1].name == "water":
         lines[0] += f", mixed with {lines.pop()}"

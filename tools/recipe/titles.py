@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import combinations_with_replacement
 
 from tools.recipe.foods import Food, find_foods, food_named
 from tools.recipe.ingredient import Ingredient
@@ -31,9 +32,13 @@ def _span_in(text: str, recipe: Recipe, index: int) -> Span | None:
             return mention.start, mention.end
         # "Banana Bread" and "Chicken Curry" are in the table as dishes, and still name their food.
         if not any(mention.food in item.foods for item in recipe.ingredients):
-            for word in words_in(text[mention.start : mention.end])[:-1]:
-                if (named := food_named(word.key)) and is_meant(named):
-                    return mention.start + word.start, mention.start + word.end
+            words = words_in(text[mention.start : mention.end])
+            for first, last in sorted(
+                combinations_with_replacement(words, 2), key=lambda pair: pair[0].start - pair[1].end
+            ):
+                start, end = mention.start + first.start, mention.start + last.end
+                if (named := food_named(text[start:end])) and is_meant(named):
+                    return start, end
     return None
 
 
@@ -45,6 +50,8 @@ def _without(title: str, span: Span) -> str:
     before, after = title[: span[0]], title[span[1] :]
     if joiner := re.match(r"(?:,| and| &|-and-|-) ?", after, re.I):
         return before + after[joiner.end() :]
+    if before.endswith("-"):
+        return before[:-1] + after
     if not after:
         return re.sub(r"(?:,| with| and| &| in| on)? ?$", "", before, flags=re.I) or title
     if not before and re.match(r" (?:with|in|on|alla|au|à la)\b", after, re.I):
@@ -55,25 +62,35 @@ def _without(title: str, span: Span) -> str:
 def _heading(text: str, recipe: Recipe, index: int, new: Ingredient | None) -> str:
     if not (span := _span_in(text, recipe, index)):
         return text
+    if span == (0, len(text)):
+        return text
     if new is None:
         return _without(text, span)
     said, food = food_named(text[slice(*span)]), new.food
     if LABELS_BEFORE.search(f"{new.name.rpartition(' ')[0]} ") or (said and food and food.is_a(said.name)):
         return text
-    if food and (food.group in _UNREMARKABLE or food.is_a("vegan yogurt", "vegan cheese") or food.name.endswith("cream")):
+    if food and (
+        food.group in _UNREMARKABLE
+        or food.is_a("vegan yogurt", "vegan cheese")
+        or food.name.endswith("cream")
+    ):
         shorter = _without(text, span)
         return text if any(food_named(shorter) is item.food for item in recipe.ingredients) else shorter
-    name = _everyday_name(new)
-    is_last = re.match(r"$| (?:with|and|in|on|&)\b", text[span[1] :], re.I)
+    name = everyday_name(new)
+    is_last = re.match(r"$| (?:with|in|on)\b| (?:and|&) \w+$", text[span[1] :], re.I)
     name = name if is_last else as_one(name)
     return text[: span[0]] + (title_case(name) if text[span[0]].isupper() else name) + text[span[1] :]
 
 
-def _everyday_name(item: Ingredient) -> str:
+def everyday_name(item: Ingredient) -> str:
     """ "Tofu" for extra-firm tofu, "chicken" for its thighs, "orange" for its zest."""
     said = stems(item.name)
     general = [name for name in (item.food.lineage[1:] if item.food else ()) if name in said]
-    if general and (food := food_named(general[-1])) and not food.vague and food.group not in ("nut", "seed", "legume") or general == ["tofu"]:
+    if (
+        general
+        and (food := food_named(general[-1]))
+        and not (food.vague or food.is_a("nut", "seed", "bean", "pea", "syrup", "sugar"))
+    ):
         return general[-1] + "s" * (item.name.endswith("s") and said[-1] == general[-1])
     return re.sub(r"^(?:young|canned|cooked|ground|unsweetened) ", "", item.name)
 
@@ -83,14 +100,20 @@ def retitled(recipe: Recipe, index: int, new: Ingredient | None) -> Recipe:
     old = recipe.ingredients[index]
     gone = set(stems(old.name)[-2:]) - set(stems(new.name) if new else ())
     title = _heading(recipe.title, recipe, index, new)
-    sections = {item.section: _heading(item.section, recipe, index, new) for item in recipe.ingredients if item.section}
+    sections = {
+        item.section: _heading(item.section, recipe, index, new)
+        for item in recipe.ingredients
+        if item.section
+    }
     if sections.get(old.section, "").lower() in ("for the", "for", "the"):
         del sections[old.section]
     return replace(
         recipe,
         title=title,
         ingredients=tuple(
-            item if sections.get(item.section, item.section) == item.section else replace(item, section=sections[item.section])
+            item
+            if sections.get(item.section, item.section) == item.section
+            else replace(item, section=sections[item.section])
             for item in recipe.ingredients
         ),
         aliases=recipe.aliases if title == recipe.title else (),
