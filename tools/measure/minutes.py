@@ -19,3 +19,10 @@ def written_time(least: float, most: float | None = None) -> str:
     if ends[0] >= 60 and all(end % 15 == 0 for end in ends):
         return f"{'–'.join(as_fraction(Fraction(end, 60)) for end in ends)} hour{'s' * (ends[-1] > 60)}"
     return f"{'–'.join(map(str, ends))} minute{'s' * (ends[-1] > 1)}"
+
+
+def exact_time(least: float, most: float) -> str:
+    """A time that the cook gave, which is not ours to round."""
+    if most < 1 or (least >= 60 and least % 15 == most % 30 == 0):
+        return written_time(least, most)
+    return f"{'–'.join(dict.fromkeys(f'{end:g}' for end in (least, most)))} minute{'s' * (most > 1)}"

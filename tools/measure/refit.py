@@ -46,6 +46,8 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
         ):
             raise Declined(rule["reason"])
     new = _like(new, old)
+    if new.shape == old.shape and not new.is_sized and new.count == 1:
+        return [], [f"It is made in {old} already."]
     factor = _factor(recipe, old, new, keep_amounts=keep_amounts)
     holes = new.facts.get("holes")
     if not new.is_sized and not holes and new.count == 1:
@@ -136,13 +138,14 @@ def _with_pan(step: str, old: Pan, new: Pan) -> str:
             step,
         )
     if holes:
+        step = re.sub(r"\bwith (?:parchment|baking|greaseproof)(?: paper)?", "with paper cases", step)
         step = re.sub(
             rf"\b((?:in)?to the (?:prepared )?(?:(?:mini )?muffin )?{noun})\b(?<!in the {noun})",
             r"\1, filling each hole two thirds full,",
             step,
             count=1,
         )
-        step = re.sub(r",([.,])", r"\1", re.sub(r",? and slice\b(?=\.)", "", step))
+        step = re.sub(r",([.,])", r"\1", re.sub(r",? (?:and|then) (?:slice|cut into [\w ]+)(?=\.)", "", step))
     return step
 
 
@@ -154,7 +157,10 @@ def _bake(steps: list[str]) -> tuple[int, Duration] | None:
         for time in durations_in(step)
         if _WORDS["{baking}$"].search(step[sentence_at(step, time.start)[0] : time.start])
     ]
-    return max(times, key=lambda found: found[1].most, default=None)
+    filled = next((index for index, step in enumerate(steps) if pans_in(step, named=True)), 0)
+    return max(
+        (found for found in times if found[0] >= filled), key=lambda found: found[1].most, default=None
+    )
 
 
 def _time(recipe: Recipe, time: Duration, old: Pan, new: Pan, factor: Fraction) -> tuple[float, float]:

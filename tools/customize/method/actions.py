@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tools.base.data import load_toml
@@ -43,8 +43,12 @@ class Action:
     names_food: bool
     in_use: tuple[Food, ...]
     """Every food used so far."""
+    after_heat: bool
+    """Something has been heated before it."""
     dish: str
     """The title."""
+    method: str
+    """All the steps."""
 
     @property
     def minutes(self) -> float:
@@ -64,27 +68,24 @@ class Action:
     def has_raw_meat(self) -> bool:
         return any(map(is_raw_meat, self.foods))
 
+    @cached_property
+    def _subjects(self) -> dict[str, str]:
+        foods = {"about": kinds_of(self.foods), "uses": kinds_of(self.in_use)}
+        return {"text": self.text, "dish": self.dish, "method": self.method, **foods}
+
     def matches(self, rule: Mapping[str, Any]) -> bool:
         """Whether it meets every condition of a rule in a data file; see the top of actions.toml."""
-        subjects = {
-            "text": self.text,
-            "about": kinds_of(self.foods),
-            "uses": kinds_of(self.in_use),
-            "dish": self.dish,
-        }
-        least, most = rule.get("lasting", (0, float("inf")))
-        return (
-            least <= self.minutes <= most
-            and all(
-                WORDS[rule[key]].fullmatch(getattr(self, key)) for key in ("verb", "place") if key in rule
-            )
-            and all(WORDS[rule[key]].search(text) for key, text in subjects.items() if key in rule)
-            and not any(
-                WORDS[rule[f"not_{key}"]].search(text)
-                for key, text in subjects.items()
-                if f"not_{key}" in rule
-            )
-        )
+        return all(self._meets(key, wanted) for key, wanted in rule.items())
+
+    def _meets(self, key: str, wanted: Any) -> bool:
+        if key in ("verb", "place"):
+            return bool(WORDS[wanted].fullmatch(getattr(self, key)))
+        if key == "lasting":
+            return bool(wanted[0] <= self.minutes <= wanted[1])
+        if key == "after_heat":
+            return bool(wanted == self.after_heat)
+        subject = self._subjects.get(key.removeprefix("not_"))
+        return subject is None or bool(WORDS[wanted].search(subject)) != key.startswith("not_")
 
 
 def is_raw_meat(food: Food) -> bool:
@@ -107,14 +108,16 @@ def _clauses(step: str, nouns: set[int]) -> Iterator[tuple[int, int]]:
     for start, end in sentence_spans(step):
         end = start + len(step[start:end].rstrip(".!"))
         for found in _JOINER.finditer(step, start, end):
-            has_object = re.match(r" (?:the|it|them|in|with|for|over|until|on)\b", step[found.end("verb") :])
+            is_food_too = found["verb"].lower() in ("oil", "butter", "cream")
+            objects = "the|an?|it|them" + "|in|with|for|over|until|on" * (not is_food_too)
+            has_object = re.match(rf" (?:{objects})\b", step[found.end("verb") :])
             in_cue = (
                 "until " in step[start : found.start()]
                 and found[0] == " and "
                 and not re.match(r" (?:the|it|them|for|with)\b", step[found.end("verb") :])
             )
             in_brackets = step.count("(", start, found.start()) > step.count(")", start, found.start())
-            is_noun = found.start("verb") in nouns and not (has_object and found["verb"] != "cream")
+            is_noun = (is_food_too or found.start("verb") in nouns) and not has_object
             if not (in_cue or in_brackets or is_noun):
                 yield start, found.start()
                 start = found.end()
@@ -147,6 +150,7 @@ def _place(verb: str, text: str, earlier: str, last: str) -> str:
 def actions_in(recipe: Recipe) -> tuple[Action, ...]:
     uses, actions, earlier, last = first_uses(recipe), [], "", ""
     foods: tuple[Food, ...] = ()
+    method = " ".join(map(str, recipe.steps))
     for index, step in enumerate(map(str, recipe.steps)):
         links = [link for link in links_of(recipe) if link.step == index]
         in_use = tuple(
@@ -184,7 +188,9 @@ def actions_in(recipe: Recipe) -> tuple[Action, ...]:
                     foods,
                     bool(named),
                     in_use,
+                    bool(last),
                     recipe.title,
+                    method,
                 )
             )
             earlier = f"{earlier} {text}."

@@ -1,6 +1,7 @@
 """More detail: the heat, the time and what to look for, by action and food."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from tools.base.data import load_toml
@@ -9,12 +10,14 @@ from tools.base.text import joined
 from tools.customize.method.actions import WORDS, Action
 from tools.customize.method.draft import Draft, Proposal, worded
 from tools.customize.method.rephrase import split_cue, with_heat
-from tools.customize.method.wishes import WISHES, steps_named
+from tools.customize.method.wishes import WISHES, steps_named, word_forms
 from tools.measure.wishes import plain
+from tools.recipe.editing import apply_edits
+from tools.recipe.edits import Edit
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
-from tools.recipe.step_words import sentence_at
-from tools.recipe.words import stems
+from tools.recipe.step_words import sentence_at, sentences
+from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "detail.toml")
 
@@ -25,19 +28,26 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     if not (WISHES.find("detail", wish) or (quoted and "?" in wish)) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
-    chosen = [action for action in draft.actions if not steps or action.step in steps]
-    told = {sentence for step in recipe.steps for sentence in re.split(r"(?<=\.) ", str(step))}
-    for action in chosen:
-        if rule := next((rule for rule in _DATA["actions"] if action.matches(rule)), None):
-            _fill_in(draft, action, rule)
-            how = worded(recipe, rule.get("how", ""))
-            if how and not told.issuperset(re.split(r"(?<=\.) ", how)):
-                told.update(re.split(r"(?<=\.) ", how))
-                draft.follow(action, how)
-    if not (edits := draft.edits()):
+    if not (edits := spelled_out(recipe, steps or range(len(recipe.steps)))):
         where = f"step {joined(str(step + 1) for step in steps)}" if steps else "the method"
         raise Unclear(f"I have nothing to add to {where}. Which word or part of it is unclear?")
-    return edits, ["The added times are a guide: pans and ovens differ, so go by the signs described."]
+    after = apply_edits(recipe, edits)
+    shown = [f"Step {step + 1}: {after.steps[step]}" for step in steps] if len(steps) == 1 else []
+    return edits, [*shown, "Pans and ovens differ, so trust the signs more than the times."]
+
+
+def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
+    draft = Draft(recipe)
+    told = {sentence for step in recipe.steps for sentence in sentences(str(step))}
+    for action in draft.actions:
+        if action.step in steps and (
+            rule := next((each for each in _DATA["actions"] if _fits(action, each)), None)
+        ):
+            how = worded(recipe, rule.get("how", ""))
+            how = "" if told.issuperset(sentences(how)) else how
+            told.update(sentences(how))
+            _spell_out(draft, action, _filled_in(draft, action, rule), how)
+    return draft.edits()
 
 
 def _quoted(draft: Draft, wish: str) -> list[Action]:
@@ -49,8 +59,7 @@ def _quoted(draft: Draft, wish: str) -> list[Action]:
 
 def _meant(draft: Draft, wish: str) -> list[Action]:
     """The actions whose verb and food the wish names; none if it is about the whole recipe."""
-    words = set(stems(wish))
-    words |= {re.sub(r"(?:ing|ed)$", ending, word) for word in words for ending in ("", "e")}
+    words = word_forms(wish)
     foods = [found.food.name for found in find_foods(wish)]
     asks_doneness = WISHES.find("doneness", wish)
     if WISHES.find("whole_recipe", wish) and not asks_doneness and not WISHES["how|what"].search(wish):
@@ -70,61 +79,67 @@ def _meant(draft: Draft, wish: str) -> list[Action]:
     )
 
 
-def _fill_in(draft: Draft, action: Action, rule: dict[str, Any]) -> None:
-    """What the step already says stays, unless it is as vague as "until done"."""
-    step = draft.text(action.step)
-    head, cue = split_cue(action.text)
-    is_vague = bool(WORDS[_DATA["vague"]].fullmatch(cue.split(",")[0]))
-    own_cue = "" if is_vague and "cue" in rule else cue
-    following = next(
-        (each for each in draft.actions if each.step == action.step and each.start > action.start), None
+def _fits(action: Action, rule: dict[str, Any]) -> bool:
+    """A step that is far quicker or slower than the entry expects is doing something else."""
+    if not action.matches(rule):
+        return False
+    usual = durations_in(rule.get("time", ""))
+    return not (usual and action.time) or usual[0].least / 3 <= action.time.most <= usual[0].most * 3
+
+
+def _next_in_sentence(draft: Draft, action: Action) -> Action | None:
+    end = sentence_at(draft.text(action.step), action.start)[1]
+    return next(
+        (each for each in draft.actions if each.step == action.step and action.start < each.start < end), None
     )
-    if "and" in rule:
-        # The next clause may already say how it is cooked.
-        if (
-            not action.time
-            and _is_on_the_heat(draft, action)
-            and not (following and following.heats and not following.names_food)
-        ):
-            draft.rewrite(action, f"{action.text} {rule['and']}")
+
+
+def _spell_out(draft: Draft, action: Action, text: str, how: str) -> None:
+    """The sentence is cut after the action, so that the advice stands next to what it is about."""
+    following = _next_in_sentence(draft, action)
+    if how and following:
+        draft.put(action.step, action.start, following.start, f"{text}. {how} Then ")
         return
-    needs_time = "time" in rule and not action.time
-    if needs_time:
-        head = f"{head} for {rule['time']}"
-    if "heat" in rule and action.place == "hob" and not _has_heat(draft, action):
-        head = with_heat(head, f"over {rule['heat']} heat")
-    new_cue = own_cue or (
-        f"until {worded(draft.recipe, rule['cue'])}"
-        if "cue" in rule and not re.search("°|degrees", head)
-        else ""
+    needs_comma = (
+        text != action.text and "until" in text and draft.text(action.step).startswith(" and", action.end)
     )
-    if is_vague and "," in cue and not own_cue:
-        new_cue += cue[cue.index(",") :]
-    if (head, new_cue) != split_cue(action.text):
-        text = f"{head}{',' * bool(action.time or needs_time)} {new_cue}" if new_cue else head
-        is_mid_sentence = (
-            new_cue
-            and step.startswith(" and", action.end)
-            and action.end < sentence_at(step, action.start)[1]
-        )
-        draft.rewrite(action, text + "," * bool(is_mid_sentence))
+    draft.put(action.step, action.start, action.end, text + "," * needs_comma)
+    if how:
+        draft.follow(action, how)
 
 
-def _has_heat(draft: Draft, action: Action) -> bool:
-    """Whether the step has set the heat by now, or this wish is about to."""
+def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
+    """What the step already says stays, unless it is as vague as "until done"."""
     earlier = [each for each in draft.actions if each.step == action.step and each.start < action.start]
-    is_set = (
-        any(each.place == "hob" and each.verb != "simmer" for each in earlier) and action.verb != "simmer"
-    )
-    return bool(
-        is_set
-        and action.verb != "bloom"
-        or WORDS["{heat_level}|heat to"].search(draft.text(action.step)[: action.end])
-    )
+    if "and" in rule:
+        following = _next_in_sentence(draft, action)
+        is_cooked_next = following and following.heats and not following.names_food
+        is_on_the_heat = any(each.place == "hob" for each in earlier)
+        return (
+            f"{action.text} {rule['and']}"
+            if is_on_the_heat and not (action.time or is_cooked_next)
+            else action.text
+        )
+    head, cue = split_cue(action.text)
+    first, comma, rest = cue.partition(",")
+    if (
+        "cue" in rule
+        and (not cue or WORDS[_DATA["vague"]].fullmatch(first))
+        and not re.search("°|degrees", head)
+    ):
+        cue = f"until {worded(draft.recipe, rule['cue'])}{comma}{rest}"
+    if "time" in rule and not action.time:
+        head = f"{head} for {rule['time']}"
+    if "heat" in rule and action.place == "hob" and not _has_heat(draft, action, earlier):
+        head = with_heat(head, f"over {rule['heat']} heat")
+    if (head, cue) == split_cue(action.text):
+        return action.text
+    return f"{head}{',' * bool(durations_in(head))} {cue}" if cue else head
 
 
-def _is_on_the_heat(draft: Draft, action: Action) -> bool:
-    return any(
-        each.step == action.step and each.start < action.start and each.place == "hob"
-        for each in draft.actions
-    )
+def _has_heat(draft: Draft, action: Action, earlier: list[Action]) -> bool:
+    """Whether the step has set the heat by now, or this wish is about to. A wok stays hot throughout."""
+    said = draft.text(action.step)[: action.end]
+    if WORDS["{heat_level}|heat to"].search(said) or any("wok" in each.text for each in draft.actions):
+        return True
+    return action.verb not in ("simmer", "bloom") and any(each.place == "hob" for each in earlier)

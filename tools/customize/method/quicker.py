@@ -94,7 +94,7 @@ def _savings(draft: Draft) -> list[_Saving]:
         rule = next((rule for rule in _DATA["savings"] if action.time and action.matches(rule)), None)
         if rule and action.time and "remark" in rule:
             minutes = max(rule.get("minutes", 0), action.time.most * rule.get("share", 0))
-            if minutes < action.time.most:
+            if minutes + _DATA["least_saving"] <= action.time.most:
                 savings.append(_Saving(action, rule, minutes))
     return savings
 

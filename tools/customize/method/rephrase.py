@@ -76,6 +76,8 @@ def doneness(recipe: Recipe, action: Action, *, whole_pot: bool = False) -> str:
 
 def with_doneness(text: str, cue: str) -> str:
     """An estimated time must not be all that says meat is cooked."""
-    if not cue or re.search(r"°|degrees|falls? apart|falling|shreds?", split_cue(text)[1]):
+    if not cue or re.search(
+        r"until .*(?:°|degrees|falls? apart|falling|shreds?|opaque|cooked through|flakes)", text
+    ):
         return text
     return f"{text} and {cue}" if "until " in text else f"{text}, until {cue}"

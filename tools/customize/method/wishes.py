@@ -4,9 +4,12 @@ import re
 
 from tools.base.data import load_toml
 from tools.base.errors import Unclear
+from tools.customize.method.actions import Action, actions_in
 from tools.measure.wishes import Patterns
+from tools.recipe.foods import find_foods
 from tools.recipe.numbers import NUMBER, parse_number
 from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
 
 _DATA = load_toml(__file__, "wishes.toml")
 _ORDINALS: list[str] = _DATA["ordinals"]
@@ -36,3 +39,29 @@ def steps_named(recipe: Recipe, wish: str) -> list[int]:
                 f"There is no step {number}: the recipe has {len(recipe.steps)}. Which step did you mean?"
             )
     return [number - 1 for number in dict.fromkeys(numbers)]
+
+
+def word_forms(wish: str) -> set[str]:
+    """Its words, and the verbs that they may be forms of: "baking" gives "bake"."""
+    words = set(stems(wish))
+    roots = {re.sub(r"(?:ing|ed)$", "", word) for word in words}
+    return words | roots | {f"{root}e" for root in roots} | {re.sub(r"(.)\1$", r"\1", root) for root in roots}
+
+
+def actions_named(recipe: Recipe, wish: str, *, by_verb_and_food: bool = False) -> list[Action]:
+    """Those whose verb the wish uses, and of them the ones about a food that it names, if any are."""
+    words = word_forms(wish)
+    words |= {other for group in _DATA["same_verbs"] if words & set(group) for other in group}
+    foods = [found.food.name for found in find_foods(wish) if found.food.group != "prepared"]
+    by_verb = [
+        action
+        for action in actions_in(recipe)
+        if action.verb in words
+        or (
+            action.verb in ("let", "leave")
+            and words & set(stems(action.text)[1:4]) & {"rest", "rise", "stand", "cool"}
+        )
+    ]
+    by_both = [action for action in by_verb if any(food.is_a(*foods) for food in action.foods)]
+    is_listed = any(food.is_a(*foods) for item in recipe.ingredients for food in item.foods)
+    return by_both if by_both or (by_verb_and_food and is_listed) else by_verb

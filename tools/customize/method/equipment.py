@@ -1,0 +1,96 @@
+"""Wishes about equipment: what the cook has, and what the cook lacks."""
+
+from tools.base.data import load_toml
+from tools.base.errors import Unclear
+from tools.customize.method.actions import WORDS
+from tools.customize.method.cookers import in_cooker
+from tools.customize.method.draft import Draft, Proposal
+from tools.customize.method.finishing import finishing_bake
+from tools.customize.method.moves import move
+from tools.customize.method.wishes import WISHES
+from tools.measure.pans import pan_of, pans_in
+from tools.measure.refit import refit, wanted_pan
+from tools.recipe.foods import find_foods
+from tools.recipe.recipe import Recipe
+
+# In order of preference, where a wish allows more than one.
+_LACKING = {
+    "oven": "no_oven",
+    "hob": "no_hob",
+    "grill": "no_barbecue",
+    "broiler": "no_broiler",
+    "pressure": "no_cooker",
+    "slow": "no_cooker",
+    "air_fryer": "no_cooker",
+    "microwave": "no_cooker",
+}
+_WANTED = {"not_fried": "not_fried", "on_grill": "barbecue", "on_hob": "hob", "in_oven": "oven"}
+_TOOLS = {"mixer": "no_mixer", "blender": "no_blender", "processor": "no_blender"}
+
+
+def _lacks(wish: str, thing: str) -> bool:
+    listed = "(?:{filler} (?:\\w+ ){1,2}(?:or|nor))?"
+    return bool(WISHES[f"(?:{{lack}}){listed}{{filler}} {{{thing}}}|{{{thing}}}s? {{broken}}"].search(wish))
+
+
+def _has(wish: str, thing: str) -> bool:
+    return bool(WISHES.find(thing, wish)) and not _lacks(wish, thing)
+
+
+def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
+    for cooker in ("pressure", "slow"):
+        if _has(wish, cooker):
+            is_bake = cooker == "slow" and finishing_bake(Draft(recipe))
+            return move(recipe, "slow_bake") if is_bake else in_cooker(recipe, cooker)
+    only = tuple(found.food.name for found in find_foods(wish))
+    for appliance in ("air_fryer", "microwave"):
+        if _has(wish, appliance) and not (
+            appliance == "microwave" and (_has(wish, "hob") or WISHES["reheat\\w*"].search(wish))
+        ):
+            return move(recipe, appliance, only)
+    lacking = next((name for thing, name in _LACKING.items() if _lacks(wish, thing)), None)
+    wanted = next((name for words, name in _WANTED.items() if WISHES.find(words, wish)), None)
+    if lacking == "no_oven" and _lacks(wish, "hob") and wanted != "barbecue":
+        raise Unclear(
+            "What can you cook with: a microwave, an air fryer, a slow cooker, a pressure cooker or a barbecue?"
+        )
+    if (wanted and lacking not in ("no_oven", "no_hob")) or (
+        wanted == "barbecue" and not _lacks(wish, "grill")
+    ):
+        return move(recipe, wanted, only)
+    return move(recipe, lacking) if lacking else None
+
+
+def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
+    draft = Draft(recipe)
+    for lacked, owned in (("blender", "processor"), ("processor", "blender")):
+        if _lacks(wish, lacked) and _has(wish, owned):
+            draft.substitute(
+                WORDS[f"(?:food |stick |immersion )?{lacked}"], owned.replace("proc", "food proc")
+            )
+            return draft.edits(), [f"Your {owned} will do: work in small batches and scrape it down often."]
+    if name := next((name for tool, name in _TOOLS.items() if _lacks(wish, tool)), None):
+        return move(recipe, name)
+    if WISHES.find("by_hand", wish):
+        proposal = move(recipe, "no_mixer")
+        return proposal if proposal[0] else move(recipe, "no_blender")
+    for thing, stand_in in load_toml(__file__, "moves.toml")["stand_ins"].items():
+        if _lacks(wish, thing):
+            draft.substitute(WORDS[stand_in["words"]], stand_in["new"])
+            return draft.edits(), [stand_in["remark"]]
+    return None
+
+
+def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
+    if pan := wanted_pan(wish):
+        if pan.shape == "sheet" and not pan_of(recipe):
+            return move(recipe, "oven")
+        return refit(recipe, pan, keep_amounts=True) if pan_of(recipe) else None
+    if pan_of(recipe) and (
+        pans_in(wish, named=True)
+        or WISHES["{lack}{filler} (?:right |that )?(?:cake )?(?:tin|pan)(?! of)"].search(wish)
+    ):
+        raise Unclear(
+            'Which pans do you have? Give the shape and size, such as "a 23 cm round tin" or "a muffin pan".'
+        )
+    return None

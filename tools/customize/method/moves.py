@@ -1,0 +1,259 @@
+"""Doing the same cooking with other equipment. The rules are in data/moves.toml."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tools.base.data import load_toml
+from tools.base.errors import Declined
+from tools.base.text import joined
+from tools.customize.method.actions import WORDS, Action
+from tools.customize.method.draft import Draft, Proposal, degrees, worded
+from tools.customize.method.finishing import cook_pasta_fully, drop_preheating, finishing_bake
+from tools.customize.method.rephrase import doneness, split_cue, with_doneness, with_verb, without_place
+from tools.measure.minutes import written_time
+from tools.measure.temperatures import is_setting
+from tools.recipe.editing import apply_edits
+from tools.recipe.edits import Edit, Reword, SetTitle
+from tools.recipe.foods import find_foods
+from tools.recipe.links import first_uses, links_of
+from tools.recipe.recipe import Recipe
+from tools.recipe.timing import temperatures_in
+
+_DATA = load_toml(__file__, "moves.toml")
+_USUAL_OVEN = 190
+_ASIDES = re.compile(
+    r",? (?:partly |partially )?(?:un)?covered\b,?|, (?:turn|stirr|bast|spoon|flipp|shak|skimm|toss|scrap|press|whisk|check)ing\b.*| ?,? *$"
+)
+
+
+def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
+    """`name` is a heading under `moves`. `only` limits it to the actions about those foods, if there are any."""
+    plan, draft = _DATA["moves"][name], Draft(recipe)
+    target = _DATA["targets"][plan["to"]]
+    if plan["to"] == "oven" and (pancake := _one_big_pancake(draft)):
+        return pancake
+    actions = _chosen(draft, plan, only)
+    if not actions:
+        if "impossible" in plan and any(action.heats for action in draft.actions):
+            raise Declined(plan["impossible"])
+        for action in draft.actions:
+            if action.place == "preheat" and WORDS[plan.get("unheated", "(?!)")].search(action.text):
+                draft.drop(action)
+        return draft.edits(), [plan["already"]]
+    remarks = [target["remark"]]
+    finishing = finishing_bake(draft)
+    for action in actions:
+        rule = next(
+            rule
+            for rule in target["rules"]
+            if action.matches(rule) and (action is finishing or not rule.get("finishing"))
+        )
+        if "decline" in rule:
+            raise Declined(rule["decline"])
+        _recook(draft, action, rule, target, is_first=action is actions[0])
+        remarks += [rule["remark"]] if "remark" in rule else []
+        if rule.get("finishing") and plan["to"] == "hob":
+            _finish_on_the_hob(draft)
+    oil = list(_less_oil(draft, actions))
+    edits = [*_tidied(draft, actions, plan, target), *oil]
+    if (title := _title(recipe.title, target)) != recipe.title:
+        edits.append(SetTitle(title))
+    return edits, remarks
+
+
+def _one_big_pancake(draft: Draft) -> Proposal | None:
+    rule, recipe = _DATA["one_big_pancake"], draft.recipe
+    frying = [action for action in draft.actions if action.matches(rule)]
+    steps = [
+        action.step
+        for action in frying
+        if WORDS["griddle|skillet|pan|flip|turn|bubbles"].search(draft.text(action.step))
+    ]
+    if not steps:
+        return None
+    links = [link for link in links_of(recipe) if steps[0] <= link.step <= steps[-1] and link.ingredients]
+    items = dict.fromkeys(recipe.ingredients[link.ingredients[0]] for link in links)
+    fats = [
+        item.name for item in items if item.food and (item.food.group == "fat" or item.food.is_a("butter"))
+    ]
+    firsts = first_uses(recipe)
+    extras = [
+        item.name
+        for item in items
+        if item.name not in fats and firsts[recipe.ingredients.index(item)] >= steps[0] and not item.optional
+    ]
+    fat = (
+        f" and brush it with the {'rest of the ' * ('divided' in ' '.join(map(str, items)))}{fats[0]}"
+        if fats
+        else ""
+    )
+    prepare = worded(
+        recipe, rule["prepare"], fat=fat, toppings=f" and scatter with the {joined(extras)}" if extras else ""
+    )
+    draft.put(steps[0], 0, len(draft.text(steps[0])), f"{prepare} {rule['bake']}")
+    for step in range(steps[0] + 1, steps[-1] + 1):
+        draft.put(step, 0, len(draft.text(step)), "")
+    drop_preheating(draft)
+    return draft.edits(), [rule["remark"]]
+
+
+def _chosen(draft: Draft, plan: dict[str, Any], only: tuple[str, ...]) -> list[Action]:
+    """Those that meet the first of the plan's conditions that any action meets."""
+    for condition in plan["from"]:
+        if actions := [action for action in draft.actions if action.matches(condition)]:
+            if any(action.place == "deep" for action in actions):
+                actions = [action for action in actions if not action.matches(_DATA["hot_oil"])]
+            named = [action for action in actions if any(food.is_a(*only) for food in action.foods)]
+            return named or actions
+    return []
+
+
+def _oven_setting(draft: Draft, action: Action) -> int:
+    text = " ".join([*map(draft.text, range(action.step)), draft.text(action.step)[: action.end]])
+    settings = [
+        found.celsius
+        for found in temperatures_in(text)
+        if is_setting(text, found) and not re.match(" ?fan", text[found.end :])
+    ]
+    return 10 * round(settings[-1] / 10) if settings else _USUAL_OVEN
+
+
+def _time(action: Action, rule: dict[str, Any]) -> str:
+    if not action.time or "share" not in rule:
+        return str(rule.get("time", ""))
+    sides = action.minutes / action.time.most
+    least, most = (max(rule.get("minutes", 0), end * sides * rule["share"]) for end in action.time[:2])
+    return written_time(least, max(most, least * 1.2))
+
+
+def _recook(
+    draft: Draft, action: Action, rule: dict[str, Any], target: dict[str, Any], *, is_first: bool
+) -> None:
+    recipe, step = draft.recipe, draft.text(action.step)
+    if rule.get("keep"):
+        return
+    if rule.get("drop"):
+        draft.drop(action)
+        return
+    head, cue = split_cue(action.text)
+    rest = ""
+    if action.time and action.time.start - action.start < len(head):
+        # What follows the time is about the old method, unless it brings in another food.
+        rest = head[action.time.end - action.start :]
+        rest = rest if any(found.food.group != "fat" for found in find_foods(rest)) else ""
+        head = re.sub(
+            r",? ?(?:for )?(?:about |around |another |a further |a full |at least )?$",
+            "",
+            head[: action.time.start - action.start],
+        )
+    cue = re.sub(r",? (?:for )?(?:about |around )?[\d¼-¾].{0,14}(?:minutes?|hours?|seconds).*", "", cue)
+    head = WORDS[target.get("strip", "(?!)")].sub("", head)
+    head = without_place(head) if action.heats and not target.get("by_hand") else head
+    head = _ASIDES.sub("", " ".join(head.split()))
+    head = with_verb(head, action.verb, rule["say"]) if action.verb and "say" in rule else head
+    where = rule.get("where", "")
+    if (
+        re.search(r"\b(?:un)?cover(?: \w+){0,3} and $", step[: action.start], re.I)
+        or "uncovered" in action.text
+    ):
+        where = where.removesuffix(", covered,")
+    setting = _oven_setting(draft, action)
+    cooler = min(200, max(140, setting - 20))
+    where = worded(recipe, where.replace("{cooler}", f"{{{cooler}C}}"))
+    time = _time(action, rule)
+    cue = "" if WORDS[rule.get("unless_cue", "(?!)")].search(cue) else cue
+    cue = rule.get("new_cue") or cue or rule.get("cue", "")
+    text = " ".join(filter(None, (head, where, time and f"for {time}"))) + rest
+    others = " ".join(
+        each.text for each in draft.actions if each is not action and abs(each.step - action.step) < 2
+    )
+    is_turned = "turning" in rule.get("while", "") and re.search(
+        r"\b(?:turn|flip) (?:them|it|over|onto|and)", others, re.I
+    )
+    text = ", ".join(filter(None, (text.rstrip(","), "" if is_turned else rule.get("while"), cue)))
+    if action.heats and _decides_doneness(draft, action, rule):
+        text = with_doneness(text, doneness(recipe, action, whole_pot=not action.has_raw_meat))
+    draft.rewrite(action, text + "," * ("until" in text and step.startswith(" and", action.end)))
+    if "first" in rule and (is_first or rule.get("each_time")):
+        _begin_with(draft, action, worded(recipe, rule["first"], oven=degrees(recipe, setting)))
+    if "then" in rule:
+        draft.follow(action, worded(recipe, rule["then"]))
+
+
+def _decides_doneness(draft: Draft, action: Action, rule: dict[str, Any]) -> bool:
+    """Not where the meat has been braised already, or where a later step checks it."""
+    place = draft.actions.index(action)
+    earlier, later = draft.actions[:place], [each for each in draft.actions[place + 1 :] if each.heats]
+    if any(each.heats and each.minutes >= 45 for each in earlier) or any("°" in each.cue for each in later):
+        return False
+    return not later or bool(
+        action.has_raw_meat and rule.get("cooks_through") and not any(each.has_raw_meat for each in later)
+    )
+
+
+def _begin_with(draft: Draft, action: Action, sentence: str) -> None:
+    """Heating up takes the place of the recipe's own, or else opens the step."""
+    if not re.match("Heat|Get|Light", sentence):
+        draft.precede(action, sentence)
+    elif old := next(
+        (
+            each
+            for each in draft.actions
+            if each.place == "preheat" and WORDS["{flame}"].search(each.text) and each.step <= action.step
+        ),
+        None,
+    ):
+        draft.rewrite(old, sentence.removesuffix("."))
+    else:
+        draft.put(action.step, 0, 0, f"{sentence} ")
+
+
+def _finish_on_the_hob(draft: Draft) -> None:
+    cook_pasta_fully(draft)
+    for action in draft.actions:
+        if action.names_food and action.matches(_DATA["crumbs"]):
+            draft.rewrite(action, f"{action.text}, {_DATA['crumbs']['say']}")
+            return
+
+
+def _less_oil(draft: Draft, actions: list[Action]) -> Iterator[Edit]:
+    if not any(action.place == "deep" for action in actions):
+        return
+    for action in draft.actions:
+        if action.matches(_DATA["hot_oil"]):
+            draft.drop(action)
+    oils = [item for item in draft.recipe.ingredients if item.food and item.food.group == "fat"]
+    if deepest := max(
+        (item for item in oils if (item.grams or 0) > 100), key=lambda item: item.grams or 0, default=None
+    ):
+        yield Reword(str(deepest), f"{_DATA['hot_oil']['amount']} {deepest.name}")
+
+
+def _tidied(draft: Draft, moved: list[Action], plan: dict[str, Any], target: dict[str, Any]) -> list[Edit]:
+    """Without the preheating, the trays and the settings of what is no longer used."""
+    places = {action.place for action in moved}
+    still_used = {action.place for action in draft.actions if action not in moved}
+    for action in draft.actions:
+        heated = "broiler|barbecue" if WORDS["{flame}"].search(action.text) else "oven"
+        is_spare = not any(WORDS[heated].fullmatch(place) for place in still_used)
+        is_left = any(WORDS[heated].fullmatch(place) for place in places) or WORDS[
+            plan.get("unheated", "(?!)")
+        ].search(action.text)
+        if (
+            action.place == "preheat"
+            and is_spare
+            and is_left
+            and not (plan["to"] == "oven" and heated == "oven")
+        ) or (places & {"oven", "broiler"} and "drop" in target and action.matches(target["drop"])):
+            draft.drop(action)
+    edits = draft.edits()
+    second = Draft(apply_edits(draft.recipe, edits))
+    for pattern, new in target.get("words", ()):
+        second.substitute(re.compile(rf"(?:\b|(?=\W))(?:{pattern})(?!\w)", re.I), new)
+    return edits + second.edits()
+
+
+def _title(title: str, target: dict[str, Any]) -> str:
+    pattern, new = target.get("title", ("(?!)", ""))
+    return " ".join(WORDS[pattern].sub(new, title, count=1).split())

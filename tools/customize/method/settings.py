@@ -1,0 +1,152 @@
+"""A time or an oven temperature that the cook sets."""
+
+import re
+
+from tools.base.errors import Declined, Unclear
+from tools.customize.method.actions import WORDS, Action, is_raw_meat
+from tools.customize.method.draft import Draft, Proposal, degrees
+from tools.customize.method.rephrase import with_time
+from tools.customize.method.wishes import WISHES, actions_named, steps_named
+from tools.measure.minutes import exact_time
+from tools.measure.temperatures import is_setting, readings, span_of
+from tools.recipe.recipe import Recipe
+from tools.recipe.timing import durations_in
+
+_SETTING = re.compile(
+    r"\b(?:at|to|on|be|oven|temp\w*) (\d{2,3})(?! ?(?:min|g\b|ml|cal|kcal|%|\d))(?: ?(?:°|º|degrees?))? ?(c|f|celsius|fahrenheit)?\b"
+)
+_LEAST_SHARE = 0.75
+_MOST_DEGREES_OFF = 35
+_COOLEST_FOR_MEAT = 115
+
+
+def time_set(recipe: Recipe, wish: str) -> Proposal | None:
+    times = [
+        time
+        for time in durations_in(wish)
+        if not re.search(r"\b(?:not|of|than|from|in|within|have|got) $", wish[: time.start])
+    ]
+    if not times or WISHES["{add_step}|{no_wait}|{ahead}|tops|or less"].search(wish):
+        return None
+    draft, steps = Draft(recipe), steps_named(recipe, wish)
+    old = {time.most for time in durations_in(wish) if time not in times}
+    actions = [
+        action for action in actions_named(recipe, wish, by_verb_and_food=True) if action.time or action.place
+    ]
+    actions = [action for action in actions if not steps or action.step in steps]
+    actions = actions or [
+        action
+        for action in draft.actions
+        if action.time
+        and (action.step in steps or (action.time.most in old and WISHES["instead|not|from"].search(wish)))
+    ]
+    if (
+        not actions
+        and WISHES["(?:cook|cooking time|oven)"].search(wish)
+        and WISHES["for|{longer}|time to"].search(wish)
+    ):
+        actions = [action for action in draft.actions if action.heats and action.time]
+    if not actions:
+        return None
+    action = max(actions, key=lambda action: (bool(action.time and action.time.most in old), action.minutes))
+    time = times[-1]
+    near = f"{wish[max(0, time.start - 16) : time.start]} {wish[time.start : time.end + 9]}"
+    sign = (
+        -1
+        if WISHES["{shorter}|(?:cut|reduce|shorten)\\w*.* by"].search(near)
+        else 1
+        if WISHES["{longer}|by"].search(near)
+        else 0
+    )
+    least, most = (
+        (action.time.least + sign * time.least, action.time.most + sign * time.most)
+        if sign and action.time
+        else time[:2]
+    )
+    if least <= 0:
+        raise Unclear(f"That leaves step {action.step + 1} no time at all. How long should it be?")
+    _check_time(action, most)
+    draft.rewrite(action, with_time(action, exact_time(least, most)))
+    return draft.edits(), [f"Step {action.step + 1} now takes {exact_time(least, most)}."]
+
+
+def _check_time(action: Action, minutes: float) -> None:
+    if not action.time:
+        return
+    if (
+        action.place == "waiting"
+        and minutes > 120
+        and action.time.most <= 120
+        and any(map(is_raw_meat, action.in_use))
+        and not WORDS["fridge|refrigerat\\w+|chill"].search(action.text)
+    ):
+        raise Declined(
+            "More than 2 hours out of the fridge lets bacteria multiply in meat and fish, which is unsafe. Ask me to add a step that chills it instead."
+        )
+    needs_time = (
+        action.place == "oven"
+        or action.has_raw_meat
+        or (action.minutes > 30 and any(map(is_raw_meat, action.in_use)))
+        or action.matches({"uses": "{dried_pulses}"})
+    )
+    if action.heats and needs_time and minutes < action.time.least * _LEAST_SHARE:
+        raise Declined(
+            f"In {exact_time(minutes, minutes)} it would be undercooked: step {action.step + 1} needs about {exact_time(*action.time[:2])}. I can look for other ways to make it quicker."
+        )
+    if (
+        action.place in ("oven", "broiler", "deep")
+        and action.minutes < 90
+        and minutes > action.time.most * 2.5
+    ):
+        raise Declined(
+            f"It would burn: step {action.step + 1} needs only about {exact_time(*action.time[:2])}. For a darker finish, add a few minutes at a time."
+        )
+
+
+def temperature_set(recipe: Recipe, wish: str) -> Proposal | None:
+    said = list(_SETTING.finditer(wish))
+    if (
+        not said
+        or not WISHES["{setting}"].search(wish)
+        or WISHES["{add_step}|internal|inside|reach\\w*"].search(wish)
+    ):
+        return None
+    draft, number = Draft(recipe), int(said[-1][1])
+    settings = [
+        (action, group)
+        for action in draft.actions
+        if action.place in ("preheat", "oven")
+        for group in readings(action.text)
+        if is_setting(action.text, group[0])
+    ]
+    if not settings or number < 90:
+        return None
+    action, group = settings[0]
+    scale = (said[-1][2] or ("f" if number >= 275 else group[0].scale))[0].upper()
+    celsius = number if scale == "C" else (number - 32) / 1.8
+    change = celsius - group[0].celsius
+    if celsius < _COOLEST_FOR_MEAT and any(is_raw_meat(food) for food in draft.actions[-1].in_use):
+        raise Declined(
+            f"In so cool an oven the meat sits for hours where bacteria multiply, which is unsafe. Use {degrees(recipe, 120)} or more."
+        )
+    if abs(change) > _MOST_DEGREES_OFF and WORDS["{baked_good}|{custard}"].search(recipe.title):
+        outcome = (
+            "burn outside before the middle is done" if change > 0 else "dry out before it rose and browned"
+        )
+        raise Declined(
+            f"At {number}°{scale} it would {outcome}. Stay within about 20°C (35°F) of the recipe's setting."
+        )
+    start, end = span_of(action.text, group)
+    end += len(fan[0]) if (fan := re.match(r" ?\([^)]*(?:fan|gas)[^)]*\)", action.text[end:])) else 0
+    draft.put(
+        action.step,
+        action.start + start,
+        action.start + end,
+        f"{number}°{scale}" + " fan" * bool(re.search(r"\bfan\b", wish)),
+    )
+    if abs(change) < 5:
+        return draft.edits(), ["That is much the same heat, so the time stays."]
+    advice = (
+        "start checking about a fifth sooner" if change > 0 else "expect it to take a fifth longer or more"
+    )
+    return draft.edits(), [f"With the oven at {number}°{scale}, {advice}, and go by the signs in the step."]
