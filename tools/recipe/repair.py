@@ -5,28 +5,39 @@ import re
 from tools.recipe.checks import check
 from tools.recipe.edits import Add, Edit, Remove
 from tools.recipe.ingredient_edits import amounts_of
-from tools.recipe.links import unlisted_foods
+from tools.recipe.links import Link, is_alternative, unlisted_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at
+
+# What a sentence that gives no amount says about the food instead; the first that fits is used.
+_PURPOSES = {
+    "optional": r"\b(?:if (?:desired|using|you like)|optional)",
+    "as needed": r"\b(?:dust|greas|brush)",
+    "to serve": r"\b(?:serve|serving suggestion|garnish|accompan)",
+}
 
 
 def list_missing_foods(recipe: Recipe) -> list[Edit]:
     """A line for each food that only the steps name."""
-    edits: list[Edit] = []
-    for link in unlisted_foods(recipe):
-        step = str(recipe.steps[link.step])
-        name = step[link.start : link.end].lower()
-        sentence = step[slice(*sentence_at(step, link.start))]
-        if amounts := amounts_of(recipe, link):
-            line = f"{amounts[0].quantity} {name}"
-        elif link.is_verb or re.search(r"\b(?:dust|greas|brush)", sentence, re.I):
-            line = f"{name}, as needed"
-        elif re.search(r"\b(?:serv|garnish|top with|if desired|accompan)", sentence, re.I):
-            line = f"{name}, to serve"
-        else:
-            line = f"{name} (amount not given)"
-        edits.append(Add(line, link.step + 1))
-    return edits
+    return [Add(_line_for(recipe, link), link.step + 1) for link in unlisted_foods(recipe)]
+
+
+def _line_for(recipe: Recipe, link: Link) -> str:
+    step = str(recipe.steps[link.step])
+    name = step[link.start : link.end].lower()
+    if is_alternative(recipe, link):
+        return f"{name}, optional"
+    if amounts := amounts_of(recipe, link):
+        # The step's own words keep what the amount counts: "2 cloves garlic", "1 (15 ounce) can beans".
+        return step[amounts[0].start : link.start] + name
+    if link.is_verb:
+        return f"{name}, as needed"
+    start, end = sentence_at(step, link.start)
+    for purpose, pattern in _PURPOSES.items():
+        # "Stir in the cream and serve" does not make the cream a side.
+        if re.search(pattern, step[start : end if purpose == "optional" else link.start], re.I):
+            return f"{name}, {purpose}"
+    return f"{name} (amount not given)"
 
 
 def drop_unused_foods(recipe: Recipe) -> list[Edit]:

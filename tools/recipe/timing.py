@@ -15,7 +15,8 @@ _DURATION = re.compile(
 )
 _TEMPERATURE = re.compile(
     r"(?<![\w.])(?P<low>\d{2,4})(?:(?: ?[-–] ?| to )(?P<high>\d{2,3}))?"
-    r"(?: ?(?:[°º˚]|degrees?) ?(?P<scale>C(?:elsius)?|F(?:ahrenheit)?)?(?![a-z])|(?<=\d{3}) ?(?P<bare>(?-i:[CF]))\b)",
+    r"(?: ?(?:[°º˚]|degrees?) ?(?P<scale>C(?:elsius)?|F(?:ahrenheit)?)?(?![a-z])"
+    r"|(?<=\d{3}) ?(?P<bare>(?-i:[CF]))\b)",
     re.I,
 )
 
