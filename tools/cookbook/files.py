@@ -16,16 +16,19 @@ from urllib.parse import unquote
 from tools.base.errors import BadInput
 from tools.cookbook.store import NewRecipe
 from tools.models.photos import PHOTO_SUFFIXES, open_photo, to_jpeg
-from tools.recipe.markdown import complete, read_details
+from tools.recipe.details import key_name, read_details
+from tools.recipe.markdown import complete
 from tools.recipe.reading import read_text, reading
 from tools.recipe.recipe import Recipe
+from tools.recipe.text_lines import without_marker
 
 MAX_JSON_LINE = 1_000_000
 
+_FORMATS = "Markdown (.md, .txt) or JSON Lines (.jsonl)"
 _KEYS = {
     "title": ("title", "name"),
-    "ingredients": ("ingredients", "recipeingredient"),
-    "steps": ("steps", "instructions", "directions", "method", "recipeinstructions"),
+    "ingredients": ("ingredients", "ingredient"),
+    "steps": ("steps", "instructions", "directions", "method"),
     "photo": ("photo", "image"),
 }
 _PICTURE = re.compile(r"!\[[^\]\n]*\]\(<?([^)>\"\n]+?)>?(?: \"[^\"\n]*\")?\)")
@@ -53,13 +56,11 @@ def read_recipes(source: Path) -> Found:
             path for path in paths if not any(part.startswith(".") for part in path.relative_to(source).parts)
         ]
         if not paths:
-            raise BadInput(f"{source} holds no Markdown (.md, .txt) or JSON Lines (.jsonl) files.")
+            raise BadInput(f"{source} holds no {_FORMATS} files.")
     elif not source.exists():
         raise BadInput(f"{source} does not exist.")
     elif not _reader(source):
-        raise BadInput(
-            f"Sous does not read {source.suffix or 'such'} files: use Markdown (.md, .txt) or JSON Lines (.jsonl)."
-        )
+        raise BadInput(f"Sous does not read {source.suffix or 'such'} files: use {_FORMATS}.")
     else:
         paths = [source]
     for path in paths:
@@ -90,7 +91,7 @@ def _read_markdown(path: Path) -> Found:
 
 def _read_json_lines(path: Path) -> Found:
     seen: Counter[str] = Counter()
-    number = 0
+    has_rows = False
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path, EOFError, zlib.error), opener(path, "rt", encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_JSON_LINE), ""), 1):
@@ -100,7 +101,7 @@ def _read_json_lines(path: Path) -> Found:
                 )
             if not line.strip():
                 continue
-            place = f"{path}, line {number}"
+            place, has_rows = f"{path}, line {number}", True
             try:
                 row = _row(line)
                 recipe = complete(_recipe(row))
@@ -109,11 +110,8 @@ def _read_json_lines(path: Path) -> Found:
                 continue
             name = str(row.get("id") or recipe.title)
             seen[name] += 1
-            photo = _field(row, "photo")
-            yield from _with_photo(
-                recipe, path, f"{name} {seen[name]}", place, photo if isinstance(photo, str) else None
-            )
-    if not number:
+            yield from _with_photo(recipe, path, f"{name} {seen[name]}", place, _photo_link(row))
+    if not has_rows:
         raise BadInput("The file is empty.")
 
 
@@ -124,7 +122,7 @@ def _row(line: str) -> dict[str, Any]:
         raise BadInput("Not valid JSON; each line must hold one whole recipe.") from error
     if not isinstance(row, dict):
         raise BadInput("Not a JSON object; each line must hold one whole recipe.")
-    return {key.strip().lower(): value for key, value in row.items()}
+    return {key_name(key): value for key, value in row.items()}
 
 
 def _field(row: dict[str, Any], name: str) -> Any:
@@ -133,19 +131,36 @@ def _field(row: dict[str, Any], name: str) -> Any:
 
 def _lines(row: dict[str, Any], name: str) -> list[str]:
     value = _field(row, name) or []
-    items = value.splitlines() if isinstance(value, str) else value
-    if isinstance(items, list):
-        # Recipe1M and schema.org wrap each line as {"text": ...}.
-        items = [item.get("text") if isinstance(item, dict) else item for item in items if item]
-        if all(isinstance(item, str) for item in items):
-            return items
-    raise BadInput(f"The {name} must be a list of lines of text.")
+    lines: list[str] = []
+    for item in value if isinstance(value, list) else [value]:
+        # schema.org groups steps in sections, and like Recipe1M wraps each line as {"text": ...}.
+        group = item.get("itemListElement") if isinstance(item, dict) else None
+        texts = [_text(each, name) for each in (group if isinstance(group, list) else [item]) if each]
+        if group and texts and item.get("name"):
+            texts[0] = f"{item['name']}: {texts[0]}"
+        lines += texts
+    return [line for text in lines for line in text.splitlines()] if isinstance(value, str) else lines
+
+
+def _text(item: Any, name: str) -> str:
+    text = item.get("text") if isinstance(item, dict) else item
+    if not isinstance(text, str):
+        raise BadInput(f"The {name} must be a list of lines of text.")
+    return text
 
 
 def _recipe(row: dict[str, Any]) -> Recipe:
     if not isinstance(title := _field(row, "title") or "", str):
         raise BadInput("The title must be text.")
-    return Recipe.from_lines(title, _lines(row, "ingredients"), _lines(row, "steps"), **read_details(row))
+    ingredients, steps = (map(without_marker, _lines(row, name)) for name in ("ingredients", "steps"))
+    return Recipe.from_lines(title, ingredients, steps, **read_details(row))
+
+
+def _photo_link(row: dict[str, Any]) -> str | None:
+    photo = _field(row, "photo")
+    photo = photo[0] if isinstance(photo, list) else photo
+    photo = photo.get("url") if isinstance(photo, dict) else photo
+    return photo.strip() if isinstance(photo, str) else None
 
 
 def _with_photo(recipe: Recipe, path: Path, name: str, place: str, link: str | None) -> Found:

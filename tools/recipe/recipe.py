@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from tools.base.errors import BadInput
@@ -15,8 +15,14 @@ from tools.recipe.timing import Times
 from tools.recipe.yields import Yield
 
 MAX_LINES = 300
-MAX_LINE_LENGTH = 10_000
+MAX_LINE_LENGTH = 5000
+MAX_LENGTH = 50_000
 MAX_FACTOR = 1000
+
+
+def is_label(line: str) -> bool:
+    """As "For the sauce:" is, and "2 eggs:" is not."""
+    return line.endswith(":") and not line[0].isnumeric()
 
 
 @dataclass(frozen=True)
@@ -60,15 +66,19 @@ class Recipe:
             )
         if any(len(text) > MAX_LINE_LENGTH for text in (self.title, *(line.text for line in lines))):
             raise BadInput(f"A line of a recipe can have at most {MAX_LINE_LENGTH:,} characters.")
+        if sum(len(line.text) for line in lines) > MAX_LENGTH:
+            raise BadInput(f"A recipe's ingredients and steps can have at most {MAX_LENGTH:,} characters.")
 
     @classmethod
     def from_lines(
         cls, title: str, ingredients: Iterable[str], steps: Iterable[str], **details: Any
     ) -> "Recipe":
         """An ingredient line such as "For the sauce:" starts a section."""
+        lines = list(filter(None, map(one_line, ingredients)))
         section, items = "", []
-        for line in filter(None, map(one_line, ingredients)):
-            if line.endswith(":") and not line[0].isnumeric():
+        for line, following in pairwise([*lines, ":"]):
+            # With nothing under it, it is no heading, and must not be lost.
+            if is_label(line) and not is_label(following):
                 section = line.rstrip(": ")
             else:
                 items.append(Ingredient(line, section))

@@ -28,11 +28,14 @@ class Yield:
         if not (found := _LABELLED.fullmatch(statement.strip())):
             return None
         text, label = found["count"] or found["rest"], (found["label"] or "").lower()
+        if re.match(r"(?:makes|serves) ", text, re.I):
+            return cls.read(text)
         if label == "for" and not re.fullmatch(r"\d+", _PEOPLE.sub("", text)):
             return None
         counted = label.startswith(("make", "yield")) and not _PEOPLE.search(text)
         made = cls("Makes" if counted else "Serves", _PEOPLE.sub("", text))
-        return made if any(amount.scales for amount in amounts_in_line(made.text)) else None
+        has_count = any(amount.scales for amount in amounts_in_line(made.text))
+        return made if has_count and made.count > 0 else None
 
     @property
     def count(self) -> Fraction:
