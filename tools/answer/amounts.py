@@ -37,6 +37,7 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
         ):
             break
         foods.append(mention)
+    foods = foods or [each for each in question.foods if each.end + 1 == asked.start()]
     if not foods:
         return _unlisted_name(question, recipe, asked)
     rest = question.text[foods[-1].end :]

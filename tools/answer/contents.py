@@ -96,20 +96,13 @@ def _about_a_food(name: str, restrictions: list[Restriction]) -> list[str]:
                 f"{capitalized(name)}, as usually made: {'not' if each.is_diet else 'contains'} {each.what}."
             )
         elif each.may_rule_out(item):
-            findings.append(f"Some brands of {name} contain {_tags(each, [item])}: read the label.")
+            findings.append(f"Some brands of {name} contain {_doubts(each, [item])}: read the label.")
         elif each.tags or each.is_diet:
             found = (
                 f"nothing in {name} that is not {each.what}" if each.is_diet else f"no {each.what} in {name}"
             )
             findings.append(f"I know of {found}, but brands differ: read the label.")
-    return findings + _rennet([item], restrictions)
-
-
-def _rennet(items: Iterable[Ingredient], restrictions: list[Restriction]) -> list[str]:
-    cheeses = [item.name for item in items if item.food and item.food.is_a(*WORDING["with_rennet"])]
-    if not cheeses or all(each.what != "vegetarian" for each in restrictions):
-        return []
-    return [f"{capitalized(joined(cheeses))}: often made with animal rennet; read the label."]
+    return findings
 
 
 def in_a_food(question: Question, recipe: Recipe | None) -> Answer | None:
@@ -136,7 +129,7 @@ def in_the_recipe(question: Question, recipe: Recipe) -> Answer | None:
     ]
     if restrictions:
         lines += [line for each in restrictions for line in _findings(recipe, each)]
-        lines += _rennet(recipe.ingredients, restrictions)
+
     elif question.has("allerg"):
         lines += _every_allergen(recipe)
     else:
@@ -171,9 +164,8 @@ def _lines(items: Iterable[Ingredient]) -> str:
     return "; ".join(dict.fromkeys(map(str, items)))
 
 
-def _tags(restriction: Restriction, items: list[Ingredient]) -> str:
-    tags = {tag.replace("_", " ") for item in items for tag in item.may_contain & restriction.tags}
-    return joined(sorted(tags), "or")
+def _doubts(restriction: Restriction, items: list[Ingredient]) -> str:
+    return joined(sorted({doubt for item in items for doubt in restriction.doubts(item)}), "or")
 
 
 def _findings(recipe: Recipe, restriction: Restriction) -> list[str]:
@@ -185,9 +177,8 @@ def _findings(recipe: Recipe, restriction: Restriction) -> list[str]:
         lines.append(f"{'It is not' if restriction.is_diet else 'It contains'} {what}: {_lines(certain)}.")
     if doubtful:
         lead = "Also read" if certain else "It depends on the brands. Read"
-        lines.append(
-            f"{lead} the label on these, as some contain {_tags(restriction, doubtful)}: {_lines(doubtful)}."
-        )
+        doubts = _doubts(restriction, doubtful)
+        lines.append(f"{lead} the label on these, as some contain {doubts}: {_lines(doubtful)}.")
     if not found:
         lines.append(
             f"I found no ingredient that is not {what}."

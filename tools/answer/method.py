@@ -170,7 +170,26 @@ def _names_an_action(words: Set[str]) -> Set[str]:
 def _timed(recipe: Recipe, words: Set[str]) -> list[Sentence]:
     timed = _about(recipe, words, lambda each: durations_in(each.text) or "overnight" in each.text)
     actions = _names_an_action(words) - keywords("cook")
-    return [each for each in timed if actions <= each.words] or timed
+    if actions:
+        return [each for each in timed if actions <= each.words] or timed
+    return _with_main_cooking(recipe, words, timed)
+
+
+def _minutes(sentence: Sentence) -> float:
+    return sum(time.most for time in durations_in(sentence.text))
+
+
+def _with_main_cooking(recipe: Recipe, words: Set[str], found: list[Sentence]) -> list[Sentence]:
+    """ "Bake for 3 hours" names no food, and is about whatever has gone into the pot."""
+    sentences = sentences_of(recipe)
+    longest = max((each for each in sentences if HEATS.search(each.text)), key=_minutes, default=None)
+    if longest is None or longest.names_food:
+        return found
+    earlier = {word for each in sentences[: sentences.index(longest)] for word in each.words}
+    subject = words - keywords("cook")
+    if not subject or not subject <= earlier:
+        return found
+    return sorted({*found, longest}, key=sentences.index)
 
 
 def _total_time(recipe: Recipe) -> Answer:
@@ -206,8 +225,10 @@ def when_done(question: Question, recipe: Recipe) -> Answer | None:
         # The dish is done when its longest cooking is.
         cued = [each for each in sentences_of(recipe) if _CUE.search(each.text) and HEATS.search(each.text)]
         baked = [each for each in cued if _OVEN.search(each.text)]
-        longest = max(cued, key=lambda each: sum(time.most for time in durations_in(each.text)), default=None)
+        longest = max(cued, key=_minutes, default=None)
         cued = baked or [each for each in cued if each in (longest, cued[-1]) or _has_inner_heat(each)]
+    else:
+        cued = [each for each in _with_main_cooking(recipe, words, cued) if _CUE.search(each.text)]
     return quoted(cued[-3:]) if cued else None
 
 

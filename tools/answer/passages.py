@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tools.answer.notes import kind_named, kind_of
-from tools.answer.question import WORDING, Question, keywords, roots
+from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import joined
 from tools.recipe.foods import Food, find_foods
@@ -16,7 +16,6 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_spans
 from tools.recipe.words import stems
 
-_PLACE = r"\b(?:in|into|for) (?:an? )?(?!the |this |these |my |our )(\w+)"
 _NOT_DISHES = keywords(WORDING["not_dishes"])
 
 
@@ -27,6 +26,7 @@ class Sentence:
     text: str
     words: frozenset[str]
     """Its keywords, and every name for the ingredients that it uses."""
+    names_food: bool = False
 
     def __str__(self) -> str:
         return f"Step {self.step}: {self.text}" if self.step else self.text
@@ -38,12 +38,12 @@ def sentences_of(recipe: Recipe) -> tuple[Sentence, ...]:
     for index, step in enumerate(map(str, recipe.steps)):
         for start, end in sentence_spans(step):
             links = (link for link in links_of(recipe) if link.step == index and start <= link.start < end)
-            used = (
+            used = [
                 recipe.ingredients[each] for link in links for each in link.ingredients if link.means(each)
-            )
+            ]
             names = (name for item in used for name in (item.name, *(item.food.lineage if item.food else ())))
             words = keywords(". ".join((step[start:end], *names)))
-            found.append(Sentence(index + 1, step[start:end], frozenset(words)))
+            found.append(Sentence(index + 1, step[start:end], words, bool(used)))
     return (*found, *(Sentence(0, note, frozenset(keywords(note))) for note in recipe.notes))
 
 
@@ -73,7 +73,7 @@ def quoted(sentences: Iterable[Sentence], lead: str = "") -> Answer:
 
 
 def lines_for(recipe: Recipe, food: Food, said: str) -> list[Ingredient]:
-    """The lines of that food or kinds of it; failing those, lines that are called so, or of which it is a part."""
+    """The lines of that food or kinds of it; else those called so, or of which it is a part."""
     items, words = recipe.ingredients, stems(said)
     return (
         [item for item in items if any(own.is_a(food.name) for own in item.foods)]
@@ -94,12 +94,7 @@ def is_foreign(text: str, recipe: Recipe) -> bool:
 
 def points_elsewhere(question: Question, recipe: Recipe) -> bool:
     """As "how much sugar is in a pavlova" does when a curry is open."""
-    for found in re.finditer(_PLACE, question.text):
-        is_person = question.has(r"allerg|intoleran|co?eliac|vegan|vegetarian") and found[0].startswith("for")
-        if (
-            not is_person
-            and keywords(found[1]) - recipe_words(recipe) - _NOT_DISHES
-            and roots(found[1])[0] != "mak"
-        ):
-            return True
-    return False
+    # With a diet in the question, "for" brings a person.
+    places = "in|into" if question.has(rf"{ASKS['allergy']}|vegan|vegetarian") else "in|into|for"
+    words = re.findall(rf"\b(?:{places}) (?:an? )?(?!the |this |these |my |our )(\w+)", question.text)
+    return bool(keywords(" ".join(words)) - recipe_words(recipe) - _NOT_DISHES)
