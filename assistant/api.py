@@ -6,10 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from assistant.configured_model import ConfiguredModel
 from assistant.settings import load_settings
 from tools.base.errors import BadInput
 from tools.base.job import Event, Job
 from tools.base.text import within_limit
+from tools.cookbook.schema import open_store
+from tools.household.profile import Household
 from tools.recipe.change import Change
 from tools.recipe.recipe import Recipe
 
@@ -21,7 +24,6 @@ if TYPE_CHECKING:
     from graphs.kitchen import Kitchen
     from tools.answer.reply import Answer
     from tools.cookbook.cookbook import ImportReport
-    from tools.household.profile import Household
     from tools.models.interfaces import ChatModel
     from tools.nutrition.totals import Nutrition
     from tools.recipe.restrictions import Restriction
@@ -43,7 +45,9 @@ class Assistant:
     ) -> None:
         self.settings = load_settings(**settings)
         self._listener = on_event or (lambda _: None)
-        self._chat_model = chat_model
+        self._model = chat_model or ConfiguredModel(self.settings)
+        self._database = open_store(self.settings.home)
+        self.household = Household(self._database)
         self.cookbook = Recipes(self)
 
     def __enter__(self) -> Self:
@@ -55,19 +59,16 @@ class Assistant:
     def close(self) -> None:
         if "_kitchen" in vars(self):
             self._kitchen.close()
+        self._database.close()
 
     @cached_property
     def _kitchen(self) -> "Kitchen":
         from assistant.equipment import equip
 
-        return equip(self.settings, self._chat_model)
+        return equip(self.settings, self._database, self._model)
 
     def _reporting(self) -> AbstractContextManager[None]:
         return Job(self._listener).running()
-
-    @property
-    def household(self) -> "Household":
-        return self._kitchen.household
 
     @property
     def _restrictions(self) -> "tuple[Restriction, ...]":
@@ -107,7 +108,7 @@ class Assistant:
         from tools.customize.customize import customize
 
         with self._reporting():
-            return customize(recipe, within_limit(wish), self._restrictions, self._kitchen.model)
+            return customize(recipe, within_limit(wish), self._restrictions, self._model)
 
     def scale(self, recipe: Recipe, wish: str) -> Change:
         """Such as "x2", "for 6", "a 20 cm round tin" or "I only have 2 eggs"."""
@@ -156,15 +157,14 @@ class Assistant:
         """Their ids, the latest first."""
         from graphs.dialogue import Dialogues
 
-        return Dialogues(self._kitchen.database).ids()
+        return Dialogues(self._database).ids()
 
     def describe(self) -> dict[str, Any]:
         """The settings in force, without the key, and what they come to on this machine."""
         from tools.models.devices import find_device
 
-        model = self._kitchen.model
         return self.settings.model_dump(mode="json") | {
-            "model": model.name,
+            "model": self._model.name,
             "device": str(find_device(self.settings.device)),
             "strategy": self._kitchen.strategy,
             "recipes": len(self.cookbook),

@@ -52,7 +52,7 @@ def _read(file: Path) -> "Recipe":
     with (
         reading(Path("standard input")),
         open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin,
-    ):  # noqa: PTH123
+    ):
         return Recipe.from_text(stdin.read(MAX_CHARACTERS + 1), title="Recipe")
 
 
@@ -182,7 +182,7 @@ def ask(
 ) -> None:
     """Answer a question about cooking, or about a recipe."""
     with _sous(context) as sous:
-        answer = sous.ask(" ".join(question), file and _read(file))
+        answer = sous.ask(" ".join(question), _read(file) if file else None)
     output.result(
         f"{answer.text}\nSource: {answer.source}." if answer.source else answer.text,
         asdict(answer),

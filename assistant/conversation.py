@@ -25,7 +25,7 @@ class Conversation:
         self._one_turn = threading.Lock()
         self._stop = threading.Event()
         if id is not None and self._dialogues.load(id) is None:
-            raise BadInput(f'There is no conversation "{id}" in {kitchen.home}.')
+            raise BadInput(f'There is no conversation "{id}" in {kitchen.database.path.parent}.')
         self.id = id or uuid.uuid4().hex[:12]
 
     @property

@@ -90,6 +90,10 @@ def _path_at(message: str, found: re.Match[str]) -> tuple[str, int] | None:
     missing = re.match(
         rf"(?:{_ROOT}[^\n]*?|{_WORD}?){_SUFFIX}" if rooted else rf"\w\S*?{_SUFFIX}", rest, re.I
     )
+    if (
+        missing and not rooted and missing[0].lower().endswith(".cook")
+    ):  # "Stir it.cook on low" only lacks a space.
+        return None
     return (_unescaped(missing[0]), found.start() + missing.end()) if missing else None
 
 

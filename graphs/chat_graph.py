@@ -13,7 +13,7 @@ from langgraph.runtime import Runtime
 from graphs.attachments import Attached, split_message
 from graphs.chat_tools import chat_tools, introduce
 from graphs.events import Reply
-from graphs.follow_ups import PURPOSES, chosen, is_just, slash_command
+from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, listen
 from graphs.routing.intents import Intent, Request, Routing
@@ -31,6 +31,7 @@ from tools.recipe.recipe import Recipe
 Update = dict[str, Any]
 _MOST_REQUESTS = 4
 _LONGEST_ANSWER = 6
+_A_NUMBER = re.compile(rf"(?:[a-z' ]{{0,20}} )?(?!an? )({NUMBER})\b[a-z .]{{0,20}}", re.I)
 _READS_PHOTOS = {Intent.RECIPE, Intent.INGREDIENTS, Intent.SEARCH}
 
 
@@ -74,9 +75,12 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         )
         if place is not None:
             return (waiting[place],)
-    elif waiting and waiting[0].intent is Intent.SCALE and "serve" in before.asked_back:
-        if number := re.fullmatch(rf"(?:[a-z' ]{{0,20}} )?(?!an? )({NUMBER})\b[a-z .]{{0,20}}", words, re.I):
-            return (Request(Intent.SCALE, f"{waiting[0].text}, it serves {number[1]}"),)
+    elif (
+        waiting
+        and re.search(r"How many (?:people )?does", before.asked_back)
+        and (number := _A_NUMBER.fullmatch(words))
+    ):
+        return (Request(Intent.SCALE, f"{waiting[0].text}, it serves {number[1]}"),)
     if (before.offer or waiting) and is_just("no", words):
         turn.say("All right, I left it as it is.")
         return ()
@@ -108,11 +112,24 @@ def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | No
     return routing
 
 
+def _questions_kept_harmless(requests: tuple[Request, ...]) -> tuple[Request, ...]:
+    """In "is there milk in this? my son can't have it", the second half explains the question and orders nothing."""
+    if not any(request.intent is Intent.QUESTION for request in requests):
+        return requests
+    return tuple(
+        request
+        for request in requests
+        if request.intent is not Intent.CUSTOMIZE
+        or not mentions("a_reason", request.text)
+        or mentions("an_order", request.text)
+    )
+
+
 def _routed(turn: Turn, words: str) -> tuple[Request, ...]:
     kind = next((each.kind for each in turn.attachments), None)
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
     routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
-    requests, waiting = routing.requests, turn.before.waiting
+    requests, waiting = _questions_kept_harmless(routing.requests), turn.before.waiting
     if kind == "photo":
         has_reader = _READS_PHOTOS.intersection(request.intent for request in requests)
         others = tuple(request for request in requests if request.intent is not Intent.IMPORT)

@@ -15,7 +15,7 @@ from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
 from graphs.routing.intents import Intent
 from graphs.turn import Turn
-from graphs.wording import foods_seen, headline, is_unsure, provenance
+from graphs.wording import UNSURE, foods_seen, headline, is_unsure, provenance
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.cookbook.files import read_recipes
@@ -47,7 +47,7 @@ def recipe(turn: Turn, request: str) -> None:
     turn.offer_choices(choices, asked)
     numbered = "  ".join(f"{number}. {each.title}" for number, each in enumerate(choices, 1))
     if is_unsure(verdict.recipe):
-        turn.say("I'm not sure that this is the dish; it is my best guess.")
+        turn.say(UNSURE)
         turn.say(
             f"Which is it? {numbered}" if verdict.others else "",
             "Give a number, or tell me its name or what is in it.",
@@ -112,7 +112,7 @@ def nutrition(turn: Turn, request: str) -> None:
 
 def question(turn: Turn, request: str) -> None:
     """Answer a question about the open recipe or about cooking. Changes nothing."""
-    open_recipe = turn.version and turn.recipe
+    open_recipe = turn.recipe if turn.version else None
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )

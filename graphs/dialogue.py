@@ -33,6 +33,7 @@ class Dialogue:
     guests: list[Restriction] = field(default_factory=list)
     last_told: Restriction | None = None
     """Who "she" is."""
+    just_told: bool = False
     choices: list[int] = field(default_factory=list)
     """The versions that "the second one" picks from."""
     offer: str = ""

@@ -47,7 +47,9 @@ def chosen(message: str, titles: Sequence[str]) -> int | None:
         len(words) == 1
         and (number := int(words[0]) if words[0].isdecimal() else _CHAT["ordinals"].get(words[0])) is not None
     ):
-        return (number or len(titles)) - 1 if number <= len(titles) else None
+        return (
+            range(len(titles))[number - 1 if number > 0 else -1] if number and number <= len(titles) else None
+        )
     same = [place for place, title in enumerate(titles) if words and words == bare(title)]
     points = re.search(r"\bthe\b.*\bone\b", message, re.I)
     partly = [

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from tools.base.database import Database
 from tools.cookbook.cookbook import Cookbook
-from tools.cookbook.schema import VECTORS_TABLE, open_store
+from tools.cookbook.schema import VECTORS_TABLE
 from tools.cookbook.shelf import Encoders
 from tools.cookbook.vectors import VectorCache
 from tools.generate.agreement import Measure
@@ -33,7 +33,7 @@ class Method:
 
 @dataclass
 class Kitchen:
-    home: Path
+    database: Database
     cache: Path
     encoders: Encoders
     model: ChatModel
@@ -41,7 +41,6 @@ class Kitchen:
     starter_cookbook: bool = True
 
     def __post_init__(self) -> None:
-        self.database = open_store(self.home)
         self.cookbook = Cookbook(self.database, self.encoders, self.cache if self.starter_cookbook else None)
         self.household = Household(self.database)
         self._cached = Database(self.cache / "vectors.db", [[VECTORS_TABLE]])

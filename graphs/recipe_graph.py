@@ -122,7 +122,7 @@ def adapt(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 
 def check(state: State) -> Update:
-    survivors = []
+    survivors: list[Candidate] = []
     for number, candidate in enumerate(state.candidates):
         report(Progress("Checking candidates", number, len(state.candidates)))
         survivors += filter(None, [checked(candidate, state.profile.restrictions)])

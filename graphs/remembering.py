@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from graphs.follow_ups import mentions
 from graphs.routing.intents import Intent, Request
@@ -16,19 +17,37 @@ from tools.measure.scale import scale_to
 from tools.recipe.restrictions import conflicts
 
 
+def _heard(turn: Turn, words: str, requests: Sequence[Request]) -> list[Told]:
+    last = turn.dialogue.last_told
+    earlier = Told(last, lasting=last not in turn.dialogue.guests) if last else None
+    read = partial(restrictions_told, earlier=earlier, just_told=turn.before.just_told)
+    facts = [request.text for request in requests if request.intent is Intent.REMEMBER]
+    told = read(words, to_remember=bool(facts) and len(facts) == len(requests))
+    heard = {each.restriction.what for each in told if each.restriction.person}
+    extra = [
+        each for fact in facts for each in read(fact, to_remember=True) if each.restriction.what not in heard
+    ]
+    if facts:
+        return [*told, *extra]
+    # Only a request to forget drops an allergy, and a passing "I hate olives" is about this dish.
+    return [
+        Told(replace(each.restriction, person=""), lasting=False)
+        if each.restriction.reason == "dislike"
+        else each
+        for each in told
+        if not each.withdrawn
+    ]
+
+
 def listen(turn: Turn, words: str, requests: Sequence[Request]) -> None:
     household, dialogue = turn.kitchen.household, turn.dialogue
-    last = dialogue.last_told
-    earlier = last and Told(last, lasting=last not in dialogue.guests)
-    facts = [request.text for request in requests if request.intent is Intent.REMEMBER]
-    told = [each for fact in facts for each in restrictions_told(fact, earlier, to_remember=True)]
-    heard = {each.restriction.what for each in told}
-    # A passing "I hate olives" changes the dish, and only a request to forget drops an allergy.
-    for each in restrictions_told(words, earlier):
-        if each.restriction.what not in heard and not each.withdrawn:
-            is_passing = each.restriction.reason == "dislike"
-            told.append(Told(replace(each.restriction, person=""), lasting=False) if is_passing else each)
+    told = _heard(turn, words, requests)
     turn.told = [each for each in told if not each.withdrawn]
+    dialogue.just_told = any(each.restriction.person for each in turn.told)
+    if statements.leaves_allergy_open(words, told):
+        turn.notices.append(
+            'I caught no new allergy in that. If there is one, say who and to what: "my son is allergic to eggs".'
+        )
     kept, guests, dropped = [], [], []
     for each in told:
         restriction = each.restriction
@@ -52,6 +71,8 @@ def _forget(turn: Turn, told: Told) -> list[str]:
     """One person's allergy goes only when that person is named, or nobody else has it."""
     what, person = told.restriction.what, told.restriction.person
     having = [each for each in turn.people if each.what == what]
+    if told.restriction.reason == "dislike" and any(each.reason != "dislike" for each in having):
+        return [f"I still remember {joined(map(described, having))}. To drop that, say: forget {what}."]
     named = [each for each in having if each.person == person]
     if not having:
         return [f"I had nothing noted about {what}."]

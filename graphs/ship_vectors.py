@@ -12,6 +12,7 @@ from tools.cookbook.shelf import summary_of
 from tools.cookbook.starter_shelf import starter_texts
 from tools.cookbook.vectors import VectorCache, ship_vectors
 from tools.models.encoders import SentenceEncoder, SiglipEncoder
+from tools.models.interfaces import TextEncoder
 from tools.recipe.recipe import Recipe
 from tools.recognize.captions import all_captions
 
@@ -26,7 +27,7 @@ def own_texts() -> tuple[list[str], list[str]]:
 
 
 def main(names: Sequence[str]) -> None:
-    encoders = SiglipEncoder(names[0], "cpu"), SentenceEncoder(names[1], "cpu")
+    encoders: tuple[TextEncoder, ...] = SiglipEncoder(names[0], "cpu"), SentenceEncoder(names[1], "cpu")
     with TemporaryDirectory() as folder:
         database = Database(Path(folder, "vectors.db"), [[VECTORS_TABLE]])
         for encoder, texts in zip(encoders, own_texts(), strict=True):

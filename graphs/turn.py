@@ -84,6 +84,7 @@ class Turn:
             self.version.asked if asked is None else tuple(asked),
             self.version.original or self.dialogue.version,
         )
+        self.dialogue.choices = []  # The cook has settled on this dish, so a number now means something else.
         self.edits += change.edits
         self.say(change.summary)
 

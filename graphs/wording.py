@@ -8,6 +8,8 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.timing import written_minutes
 from tools.recognize.ingredients import Sighting
 
+UNSURE = "I'm not sure that this is the dish; it is my best guess."
+
 
 def headline(recipe: Recipe) -> str:
     total = recipe.times.total
@@ -41,18 +43,16 @@ def doubt(recipe: Recipe) -> str:
     if not (recipe.origin and is_unsure(recipe)):
         return ""
     others = joined(recipe.origin.alternatives, "or")
-    return f"I'm not sure that this is the dish you mean; it is my best guess.{f' It could also be {others}.' if others else ''}"
+    return f"{UNSURE} It could also be {others}." if others else UNSURE
 
 
 def foods_seen(sightings: Sequence[Sighting]) -> str:
-    seen, inferred = ([each.name for each in sightings if each.seen == is_seen] for is_seen in (True, False))
-    lines = (
-        seen and f"I can see: {joined(seen)}.",
-        inferred and f"Dishes that look like it usually have: {joined(inferred)}.",
-    )
+    openings = {True: "I can see", False: "Dishes that look like it usually have"}
+    lines = [
+        f"{opening}: {names}."
+        for seen, opening in openings.items()
+        if (names := joined(each.name for each in sightings if each.seen == seen))
+    ]
     return "\n".join(
-        (
-            *filter(None, lines),
-            "A photo cannot show all that is in a dish, so do not rely on this for allergies.",
-        )
+        (*lines, "A photo cannot show all that is in a dish, so do not rely on this for allergies.")
     )

@@ -9,7 +9,7 @@ from tools.recipe.editing import apply_edits
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import is_staple
 from tools.recipe.recipe import Recipe
-from tools.recipe.repair import drop_unused_foods, list_missing_foods
+from tools.recipe.repair import drop_unused_foods, list_missing_foods, spell_out_names
 from tools.recipe.restrictions import Restriction
 from tools.recipe.yields import Yield
 
@@ -118,3 +118,21 @@ def test_damage_to_starter_recipes_is_caught(damage, least):
     chance = random.Random(0)
     recipes = map(Recipe.from_text, chance.sample(starter_texts(), 100))
     assert sum(bool(check(damage(recipe, chance))) for recipe in recipes) >= least
+
+
+def test_a_loose_name_for_a_distinct_food_is_spelled_out():
+    lines = ["100 g light brown sugar", "200 ml coconut milk", "2 tbsp olive oil", "2 green onions"]
+    recipe = Recipe.from_lines(
+        "Sauce", lines, ["Heat the oil, sugar and milk.", "Onions go in with the coconut milk."]
+    )
+    assert list(map(str, apply_edits(recipe, spell_out_names(recipe)).steps)) == [
+        "Heat the oil, brown sugar and coconut milk.",
+        "Green onions go in with the coconut milk.",
+    ]
+
+
+def test_plain_sugar_does_not_stand_for_powdered_sugar():
+    recipe = Recipe.from_lines(
+        "Cake", ["100 g sugar", "2 eggs"], ["Bake the sugar and eggs.", "Dust with powdered sugar."]
+    )
+    assert [(fault.kind, fault.subject) for fault in check(recipe)] == [("unlisted", "powdered sugar")]

@@ -21,6 +21,8 @@ from tools.recipe.recipe import Recipe
 
 _BATCH = 200
 _MOST_WORDS = 40
+# A dish that someone keeps a recipe for is a common one in their kitchen.
+_OWN_FAME = 2
 
 
 @dataclass
@@ -28,6 +30,11 @@ class ImportReport:
     added: int = 0
     unchanged: int = 0
     problems: list[Problem] = field(default_factory=list)
+
+    def __add__(self, other: "ImportReport") -> "ImportReport":
+        return ImportReport(
+            self.added + other.added, self.unchanged + other.unchanged, self.problems + other.problems
+        )
 
     def __str__(self) -> str:
         skipped = sum(problem.skipped for problem in self.problems)
@@ -44,7 +51,7 @@ class Cookbook:
         """Without `starter_cache` there is no starter cookbook."""
         self._encoders = encoders
         self._starter_cache = starter_cache
-        self._own = Shelf(database, encoders)
+        self._own = Shelf(database, encoders, lambda _: _OWN_FAME)
         self._starter: Shelf | None = None
         self._opening = threading.Lock()
 

@@ -45,9 +45,11 @@ class Index:
             if stamp != self._stamp:
                 self.close()
             self._stamp = stamp
-            if stamp.get("for") != made_from or not (self._folder / "chroma.sqlite3").exists():
+            if stamp.get("for") != made_from:
                 self.clear()
-                self._stamp = {"for": made_from, "through": 0}
+                # Chroma keeps what it knows of a path, even a failure to open it, so each build has its own.
+                self._stamp = {"for": made_from, "build": uuid.uuid4().hex}
+                self._restamp(0)
             yield
 
     def _locked(self) -> Any:
@@ -97,8 +99,10 @@ class Index:
 
         try:
             if self._client is None:
-                settings = chromadb.Settings(anonymized_telemetry=False)
-                self._client = chromadb.PersistentClient(self._folder, settings)
+                settings = chromadb.config.Settings(anonymized_telemetry=False)
+                self._client = chromadb.PersistentClient(self._folder / self._stamp["build"], settings)
+                if self.through:
+                    self._client.get_collection("captions")  # Raises where the files were emptied.
             yield self._client.get_or_create_collection(
                 name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
             )

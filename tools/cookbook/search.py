@@ -21,6 +21,9 @@ _SMALL_WORDS = frozenset(
 # adds to its caption's score what it has above the likeness of two unrelated dishes.
 _UNRELATED_PHOTOS = 0.72
 _PHOTO_WEIGHT = 0.2
+# A cosine says how well a caption fits, not how likely the dish is. Each level of fame is three times as
+# common as the one below, and this is log 3 on SigLIP's scale.
+_FAME_STEP = 0.01
 _COSTLY_TO_LACK = ("meat", "poultry", "fish", "shellfish")
 
 
@@ -68,7 +71,7 @@ def by_photo(shelf: Shelf, photo: Vectors, limit: int, words: Sequence[str] = ()
     if not (rows := shelf.store.rows(ids.union(shelf.store.matching(words, limit)))):
         return []
     fits = shelf.caption_vectors(rows) @ photo
-    scores = fits.copy()
+    scores = fits + _FAME_STEP * np.array([shelf.fame(row.recipe) for row in rows])
     if pictured := [index for index, row in enumerate(rows) if row.photo]:
         scores[pictured] += _PHOTO_WEIGHT * np.maximum(
             shelf.photo_vectors(rows) @ photo - _UNRELATED_PHOTOS, 0
@@ -93,8 +96,14 @@ def by_words(shelf: Shelf, words: Sequence[str], meaning: Vectors, limit: int) -
             (recipe.title, *recipe.aliases, *recipe.tags, *(item.text for item in recipe.ingredients))
         )
         found = len(set(words) & set(stems(elsewhere))) / max(len(words), 1)
-        score = float(cosine) + 0.4 * said + 0.3 * said * named + 0.3 * found
-        hits.append(Hit(recipe, score, max(said, (said + found) / 2 * (named == 1))))
+        score = (
+            float(cosine)
+            + 0.4 * said
+            + 0.3 * said * named
+            + 0.3 * found
+            + 3 * _FAME_STEP * shelf.fame(recipe)
+        )
+        hits.append(Hit(recipe, score, max(said, (named == 1) * (1 + found) / 2)))
     return hits
 
 
@@ -126,7 +135,9 @@ def by_foods(shelf: Shelf, foods: Sequence[Food], limit: int) -> list[Hit]:
             6 if group in _COSTLY_TO_LACK else 0.4 if group in ("spice", "herb") else 1 for group in groups
         )
         is_meal = not {"sauce", "drink"} & set(recipe.tags)
-        hits.append(Hit(recipe, used - 0.025 * lacking + 0.1 * is_meal, used))
+        hits.append(
+            Hit(recipe, used - 0.025 * lacking + 0.1 * is_meal + 2 * _FAME_STEP * shelf.fame(recipe), used)
+        )
     return [hit for hit in hits if hit.fit]
 
 

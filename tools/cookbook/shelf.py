@@ -29,12 +29,21 @@ class Encoders:
 def summary_of(recipe: Recipe) -> str:
     """What words are compared with."""
     names = ", ".join((recipe.title, *recipe.aliases))
-    return f"{names}. {' '.join(recipe.tags)}. {recipe.description[:200] or ', '.join(item.name for item in recipe.ingredients[:8])}"
+    looks = recipe.description[:200] or ", ".join(item.name for item in recipe.ingredients[:8])
+    return f"{names}. {' '.join(recipe.tags)}. {looks}"
 
 
 class Shelf:
-    def __init__(self, database: Database, encoders: Encoders, *, is_encoded: bool = False) -> None:
-        """`is_encoded` says that its vectors ship with Sous, so there is no slow work to report on."""
+    def __init__(
+        self,
+        database: Database,
+        encoders: Encoders,
+        fame: Callable[[Recipe], int],
+        *,
+        is_encoded: bool = False,
+    ) -> None:
+        """`fame` is how common a dish is, from 0 to 3. `is_encoded` says that its vectors ship with Sous."""
+        self.fame = fame
         self.store = Store(database)
         self._vectors = VectorCache(database)
         self._index = index_at(database.path.resolve().parent / "index")

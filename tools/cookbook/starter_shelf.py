@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tools.base.data import load_toml
 from tools.base.job import Progress, report
 from tools.cookbook.schema import MIGRATIONS, open_store
 from tools.cookbook.shelf import Encoders, Shelf
@@ -16,12 +17,26 @@ def starter_texts() -> list[str]:
     return [path.read_text("utf-8") for path in sorted(STARTER.glob("*/*.md"))]
 
 
+def fame(recipe: Recipe) -> int:
+    levels = load_toml(__file__, "fame.toml")
+    return next(
+        (
+            3 - n
+            for n, level in enumerate(("everywhere", "common", "familiar"))
+            if recipe.title in levels[level]
+        ),
+        0,
+    )
+
+
 def open_starter(cache: Path, encoders: Encoders) -> Shelf:
     texts = starter_texts()
     names = (encoders.photo.name, encoders.text.name)
     # Each edition has a folder of its own, so two versions of Sous can run side by side.
     folder = cache / f"starter-{digest(repr((texts, names, MIGRATIONS)))}"
-    shelf = Shelf(open_store(folder), encoders, is_encoded=all(shipped_path(name).exists() for name in names))
+    shelf = Shelf(
+        open_store(folder), encoders, fame, is_encoded=all(shipped_path(name).exists() for name in names)
+    )
     if not shelf.store.last_id:
         report(Progress("Unpacking the starter cookbook"))
         shelf.store.add(NewRecipe(Recipe.from_text(text)) for text in texts)

@@ -58,7 +58,8 @@ class VectorCache:
         shipped = shipped_vectors(encoder)
         found = {key: shipped[key] for key in digests if key in shipped}
         if wanted := [key for key in digests if key not in found]:
-            query = "SELECT digest, vector FROM vectors WHERE encoder = ? AND digest IN (SELECT value FROM json_each(?))"
+            query = """SELECT digest, vector FROM vectors
+                WHERE encoder = ? AND digest IN (SELECT value FROM json_each(?))"""
             found |= {
                 key: np.frombuffer(blob, np.float16)
                 for key, blob in self._database.rows(query, encoder, json.dumps(wanted))

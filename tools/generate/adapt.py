@@ -19,9 +19,11 @@ from tools.recipe.edits import Add
 from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
 
 _TOPPINGS = load_toml(__file__, "toppings.toml")
 _PROTEINS = ("meat", "poultry", "fish", "shellfish")
+_DISHES = ("prepared", "sweet", "bread", "pasta", "drink", "sauce", "stock", "dairy", "grain")
 _MOST_FOODS_ASKED = 4
 # A food is believed only when it stands out to the encoder and the model says yes too.
 _STANDS_OUT = 0.1
@@ -84,7 +86,7 @@ def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -
     candidates = []
     for lead, weight in zip(leads, weights, strict=True):
         candidate = Candidate(lead.recipe, lead.recipe, weight * scale)
-        for food in named:
+        for food in (food for food in named if _is_an_ingredient(food, lead.recipe)):
             candidate = _with(candidate, food, "You said", swaps=True)
         for food in look.seen:
             main = main_protein(candidate.recipe)
@@ -94,6 +96,12 @@ def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -
                 candidate = _with(candidate, food, "I see", swaps=is_absent)
         candidates.append(candidate)
     return candidates
+
+
+def _is_an_ingredient(food: Food, recipe: Recipe) -> bool:
+    """Rather than the name of the dish: in "lamb burger" the lamb is one and the burger is not."""
+    in_its_name = set(stems(food.name)) <= set(stems(" ".join((recipe.title, *recipe.aliases))))
+    return not (in_its_name or food.vague) and (food.group not in _DISHES or food.is_a("chocolate"))
 
 
 def _odds(probability: float) -> float:
@@ -116,7 +124,7 @@ def _with(candidate: Candidate, food: Food, because: str, *, swaps: bool) -> Can
         else:
             change = customize(recipe, f"add {food.name}")
         if change.edits:
-            remark = f"{because} {food.name}:\n{change.summary}"
+            remark = f"{because} {food.name}, so: {change.difference.in_brief}."
             return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
     return candidate
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tools.base.errors import Declined, Unclear
+from tools.base.text import joined
 from tools.customize.customize import fit
 from tools.recipe.checks import check
 from tools.recipe.editing import apply_edits
 from tools.recipe.recipe import Recipe
-from tools.recipe.repair import drop_unused_foods, list_missing_foods
+from tools.recipe.repair import drop_unused_foods, list_missing_foods, spell_out_names
 from tools.recipe.restrictions import Restriction, conflicts
 
 # A recipe with more gaps than this is not worth mending.
@@ -33,13 +34,16 @@ def checked(candidate: Candidate, restrictions: Sequence[Restriction]) -> Candid
     if len(repairs) > _MOST_REPAIRS:
         return None
     recipe = apply_edits(recipe, repairs)
+    recipe = apply_edits(recipe, spell_out_names(recipe))
     if broken := [found.restriction for found in conflicts(recipe, restrictions) if found.certain]:
         try:
             change = fit(recipe, restrictions)
         except (Declined, Unclear):
             return None
         recipe = change.recipe
-        remarks.append(f"Changed for {', '.join(dict.fromkeys(map(str, broken)))}:\n{change.summary}")
+        remarks.append(
+            f"Changed for {joined(dict.fromkeys(map(str, broken)))}: {change.difference.in_brief}."
+        )
     if check(recipe, restrictions):
         return None
     return replace(candidate, recipe=recipe, remarks=tuple(remarks))

@@ -20,7 +20,8 @@ _PHOTO_SHARPNESS = 110
 _NAME_SHARPNESS = 25
 _FOODS_SHARPNESS = 60
 # What the cook says outweighs what the photo seems to show; these are logits too.
-_NAMED_DISH = 9
+_NAMED_DISH = 30
+_HINTED_DISH = 6
 _NAMED_FOOD = 2.5
 LEAST_RELATED = 0.4
 
@@ -66,11 +67,8 @@ def for_photo(cookbook: Cookbook, hits: Sequence[Hit], wish: Wish) -> Leads:
     def logit(hit: Hit) -> float:
         said, named = name_match(words, hit.recipe)
         foods = sum(has_food(hit.recipe, food) for food in wish.foods)
-        return (
-            _PHOTO_SHARPNESS * hit.score
-            + _NAMED_DISH * named * (said + 1) / 2 * (named == 1 or said == 1) * (not is_only_food)
-            + _NAMED_FOOD * foods
-        )
+        by_name = 0 if is_only_food else _NAMED_DISH * said if named == 1 else _HINTED_DISH * said
+        return _PHOTO_SHARPNESS * hit.score + by_name + _NAMED_FOOD * foods
 
     return Leads("photo", _ranked(hits, list(map(logit, hits))))
 

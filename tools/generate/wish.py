@@ -36,7 +36,9 @@ def read_wish(message: str) -> Wish:
         before = text[max(0, thing.start - 80) : thing.start]
         # In "not beef, lamb" the comma ends the denial; in "no beef, pork or lamb" it does not.
         in_list = not before.endswith(", ") or re.match(r"(?:, \w+)* (?:or|nor) ", text[thing.end :])
-        if (_UNWANTED.search(before) and in_list) or re.match(r"[ -]?free\b", text[thing.end :]):
+        is_denied = bool(_UNWANTED.search(before) and in_list)
+        is_diet = Restriction(thing.what).is_diet and not text.startswith("veggies", thing.start)
+        if is_diet != is_denied or re.match(r"[ -]?free\b", text[thing.end :]):
             unwanted.setdefault(thing.what, Restriction(thing.what))
     text = blanked(
         text, [(thing.start, thing.end) for thing in avoidables_in(text) if thing.what in unwanted]

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tools.base.text import joined
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.ingredient_edits import short_name
 from tools.recipe.recipe import Recipe
 
 
@@ -18,6 +20,16 @@ class Difference:
     steps_dropped: int
     headings: tuple[str, ...]
     """The title and the yield, where they are new."""
+
+    @property
+    def in_brief(self) -> str:
+        """By name alone, so that it stays true when the recipe is scaled."""
+        gone, new = ([short_name(Ingredient(line)) for line in lines] for lines in (self.removed, self.added))
+        came = joined(dict.fromkeys(name for name in new if name not in gone))
+        went = joined(dict.fromkeys(name for name in gone if name not in new))
+        return (
+            f"{came} in place of {went}" if came and went else f"left out {went}" if went else f"added {came}"
+        )
 
     def __str__(self) -> str:
         remarks = list(self.headings)

@@ -18,6 +18,10 @@ UNRELATED, LOOSE, IN_NOTE, RELATED, KIND, SAME = range(6)
 MADE = frozenset(STEP_WORDS["made"])
 
 
+def distinct_kind(food: Food) -> str | None:
+    return next((name for name in food.lineage if name in STEP_WORDS["distinct"]), None)
+
+
 @dataclass(frozen=True)
 class LineNames:
     foods: tuple[Food, ...]
@@ -60,6 +64,8 @@ class LineNames:
         return any(name in self.kinds or name in self.groups for name in kinds_or_groups)
 
     def _yields(self, own: Food, food: Food, said: tuple[str, ...]) -> bool:
+        if distinct_kind(food) not in (None, distinct_kind(own)):
+            return False
         if own.name in food.lineage and not own.vague:
             return True
         return own.kind_of == food.kind_of and any(

@@ -2,12 +2,16 @@
 
 import re
 
+from tools.base.text import capitalized
+from tools.recipe.amounts import splice
 from tools.recipe.checks import check
-from tools.recipe.edits import Add, Edit, Remove
+from tools.recipe.edits import Add, Edit, Remove, RewriteStep
 from tools.recipe.ingredient_edits import amounts_of
-from tools.recipe.links import Link, is_alternative, unlisted_foods
+from tools.recipe.line_names import distinct_kind
+from tools.recipe.links import Link, is_alternative, links_of, unlisted_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at
+from tools.recipe.words import stems
 
 # What a sentence that gives no amount says about the food instead; the first that fits is used.
 _PURPOSES = {
@@ -20,6 +24,27 @@ _PURPOSES = {
 def list_missing_foods(recipe: Recipe) -> list[Edit]:
     """A line for each food that only the steps name."""
     return [Add(_line_for(recipe, link), link.step + 1) for link in unlisted_foods(recipe)]
+
+
+def spell_out_names(recipe: Recipe) -> list[Edit]:
+    """Where a step says "the sugar" or "the milk" of brown sugar or coconut milk, it is made to say which."""
+    changes: dict[int, list[tuple[int, int, str]]] = {}
+    for link in links_of(recipe):
+        if name := _full_name(recipe, link):
+            changes.setdefault(link.step, []).append((link.start, link.end, name))
+    return [RewriteStep(step + 1, splice(str(recipe.steps[step]), spans)) for step, spans in changes.items()]
+
+
+def _full_name(recipe: Recipe, link: Link) -> str | None:
+    items = [recipe.ingredients[index] for index in link.ingredients]
+    kinds = {distinct_kind(item.food) if item.food else None for item in items}
+    if len(kinds) != 1 or None in kinds or not link.food or link.is_verb or distinct_kind(link.food):
+        return None
+    step, name = str(recipe.steps[link.step]), items[0].name.lower().split()[-2:]
+    said = step[link.start : link.end]
+    if len(name) < 2 or stems(said) != stems(name[1]) or stems(step[: link.start])[-1:] == stems(name[0]):
+        return None
+    return f"{capitalized(name[0]) if said[0].isupper() else name[0]} {said.lower()}"
 
 
 def _line_for(recipe: Recipe, link: Link) -> str:
