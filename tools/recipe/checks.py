@@ -121,7 +121,8 @@ def _limit(food: Food | None) -> float:
 
 def _amounts(recipe: Recipe) -> Iterator[Fault]:
     served = recipe.servings if recipe.makes and recipe.makes.verb == "Serves" else None
-    servings = served or max(recipe.servings or 0, _LIMITS["servings_if_unstated"])
+    batches = max(1, *(item.factor for item in recipe.ingredients))
+    servings = served or max(recipe.servings or 0, _LIMITS["servings_if_unstated"] * batches)
     fries = cache(lambda: bool(_DISCARDED.search(_text_from(recipe, 0))))
     for index, item in enumerate(recipe.ingredients):
         if _ZERO.match(item.text):
