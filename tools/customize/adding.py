@@ -6,7 +6,7 @@ from typing import Any
 from tools.base.data import load_toml
 from tools.base.errors import Declined, Unclear
 from tools.base.text import capitalized
-from tools.customize.cooking import cooking_minutes, doneness, is_raw, is_tough
+from tools.customize.doneness import doneness, is_raw, kind_of
 from tools.customize.draft import Draft, Sentence
 from tools.measure.minutes import written_time
 from tools.recipe.amounts import amounts_in_line
@@ -67,9 +67,9 @@ def add_line(draft: Draft, line: str, where: str = "") -> None:
     """`where` is "top", "side" or a part of the dish, if the cook said."""
     item = Ingredient(line := permitted(draft, line))
     way, name = _way(item), short_name(item)
-    if is_tough(item):
+    if (kind := kind_of(item)) and kind.tough:
         raise Declined(
-            f"{capitalized(name)} needs hours of slow cooking of its own. Add a tender cut, or some that is cooked."
+            f"{capitalized(name)} needs hours of cooking. Add a tender cut, or some that is cooked."
         )
     at = way["at"]
     if where in ("top", "side"):
@@ -103,8 +103,11 @@ def cook_first(draft: Draft, item: Ingredient, step: int) -> int:
         bool(HEATS.search(re.sub(r"(?:pre)?heat (?:the )?oven[^.]*", "", each, flags=re.I))) for each in steps
     ]
     step = next((n for n in range(start, step) if is_hot[n]), step)
-    time = written_time(*cooking_minutes(item, "fry"))
-    text = way["first"].format(short_name(item), time=time, cue=doneness(draft.recipe, item))
+    kind = kind_of(item)
+    time = written_time(*kind.minutes["fry"]) if kind and "fry" in kind.minutes else "a few minutes"
+    text = way["first"].format(
+        short_name(item), time=time, cue=doneness(draft.recipe, kind) if kind else "done"
+    )
     draft.apply(InsertStep(step, text))
     draft.cook_longer(way["minutes"])
     return step

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tools.base.errors import BadInput, Declined, SousError, Unclear
-from tools.base.text import joined
+from tools.base.text import joined, one_line
 from tools.customize.draft import Draft
 from tools.customize.fitting import fit_draft, rename_leftovers
 from tools.customize.goals import nutrition_remark, pursue
 from tools.customize.granting import grant
 from tools.customize.method import propose_method, unsafe_reason
+from tools.customize.method.dictated import renamed, step_added, step_rewritten
 from tools.customize.planning import Plan, plan_for
 from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
+from tools.household.statements import restrictions_told
 from tools.recipe.change import Change, make_change
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in
@@ -24,14 +26,15 @@ if TYPE_CHECKING:
 MAX_WISH_LENGTH = 2000
 _HOW = re.compile(r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b", re.I)
 _UNKNOWN_FOOD = re.compile(
-    r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? (?!it\b|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
+    r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? "
+    r"(?!it\b|everything|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
 )
 
 
 def customize(
     recipe: Recipe, wish: str, restrictions: Sequence[Restriction] = (), model: "ChatModel | None" = None
 ) -> Change:
-    """Raises Declined for what cannot work or is unsafe, and Unclear, with a question, for what is not understood."""
+    """Raises Declined for what cannot work or is unsafe, and Unclear for what is not understood."""
     if len(wish) > MAX_WISH_LENGTH:
         raise BadInput(f"A request can have at most {MAX_WISH_LENGTH:,} characters.")
     if reason := unsafe_reason(recipe, wish):
@@ -55,7 +58,9 @@ def fit(recipe: Recipe, restrictions: Sequence[Restriction]) -> Change:
 
 def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Change:
     text, guesses = tidied(wish, recipe)
-    plan = plan_for(recipe, read_wishes(text, recipe))
+    # The words of a dictated step or title are not wishes.
+    is_dictated = any(propose(recipe, one_line(wish)) for propose in (step_added, step_rewritten, renamed))
+    plan = Plan() if is_dictated else plan_for(recipe, read_wishes(text, recipe), _allergies_in(wish))
     restrictions = [
         *household,
         *(
@@ -72,11 +77,10 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
     if method:
         draft.apply(*method[0])
         draft.remarks += method[1]
-    refusals = _grant_all(draft, plan, is_aside=bool(method))
+    refusals = _grant_all(draft, plan, is_aside=bool(method or (plan.fits_household and household)))
     if fitted := restrictions if plan.fits_household else plan.named:
-        count = len(draft.edits)
         fit_draft(draft, fitted)
-        if len(draft.edits) == count and not (plan.wishes or method):
+        if not (draft.edits or method):
             draft.remark(f"I found nothing to change for: {joined(map(str, dict.fromkeys(fitted)))}.")
     rename_leftovers(draft)
     if refusals and not draft.edits:
@@ -94,8 +98,17 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
     return make_change(recipe, draft.edits, [*read_as, *draft.remarks, *map(str, refusals)], restrictions)
 
 
+def _allergies_in(wish: str) -> list[Restriction]:
+    """The household's reader knows more ways to say it, and allergens that the food table lacks."""
+    return [
+        told.restriction
+        for told in restrictions_told(wish)
+        if told.restriction.reason == "allergy" and not told.withdrawn
+    ]
+
+
 def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
-    """Why each wish that failed did so. Beside a change of method, one that is not understood was never meant."""
+    """Returns why wishes failed. Beside a larger change, one that is not understood was only chatter."""
     before, refusals = draft.recipe, list[SousError]()
     for wish in plan.wishes:
         try:
@@ -113,4 +126,6 @@ def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
 def _question(text: str) -> str:
     if (unknown := _UNKNOWN_FOOD.search(text)) and not avoidables_in(text):
         return f'I do not know "{unknown[1]}" as a food. What else is it called, or what is it like?'
-    return 'What should change? Name a food to swap, add or leave out, a diet, or a taste, as in "no onion" or "less sweet".'
+    return (
+        'What should change? Name a food to swap, add or leave out, a diet, or a taste such as "less sweet".'
+    )

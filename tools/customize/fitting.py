@@ -41,7 +41,8 @@ def fit_draft(draft: Draft, restrictions: Sequence[Restriction]) -> None:
             found.ingredient.name for found in conflicts(draft.recipe, restrictions) if found.certain
         ]:
             raise Declined(
-                f"I could not work the {joined(dict.fromkeys(left))} out of this recipe, so I left it as it was. Choose another, or name a food to use."
+                f"I could not work the {joined(dict.fromkeys(left))} out of this recipe, so I left it "
+                "as it was. Choose another, or name a food to use."
             )
     if len(draft.edits) > edits:
         _label_title(draft, restrictions, is_unchanged=draft.recipe.title == title)
@@ -92,7 +93,7 @@ def _breaks(item: Ingredient, restrictions: Sequence[Restriction]) -> list[Restr
 
 
 def _list_foods_of_steps(draft: Draft, restrictions: Sequence[Restriction]) -> None:
-    """A food that only a step names ("serve with rice") gets a line, so that it can be changed like any other."""
+    """A food that only a step names ("serve with rice") gets a line, to be changed like any other."""
     for edit in list_missing_foods(draft.recipe):
         if isinstance(edit, Add) and any(each.rules_out(Ingredient(edit.line)) for each in restrictions):
             draft.apply(edit)

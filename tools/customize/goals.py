@@ -47,12 +47,7 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe) -
                     move := _first_move(draft.recipe, index, usable)
                 ):
                     _make_move(draft, index, move, _POWERS.get(factor, 1))
-    always = plan.get("always_add")
-    if (
-        (len(draft.edits) == count and not is_served)
-        or always in dish_roles(draft.recipe)
-        or (always is True and _is_only_on_top(draft, moves))
-    ):
+    if (len(draft.edits) == count and not is_served) or plan.get("always_add") in dish_roles(draft.recipe):
         _add_one(draft, plan.get("adds", ()))
     if len(draft.edits) == count and not is_served:
         raise Declined(
@@ -61,15 +56,6 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe) -
             )
         )
     draft.remark(plan.get("remark", ""))
-
-
-def _is_only_on_top(draft: Draft, moves: list[dict[str, Any]]) -> bool:
-    recipe = draft.recipe
-    return all(
-        "topping" in roles_of(recipe, n)
-        for n in range(len(recipe.ingredients))
-        if _first_move(recipe, n, moves)
-    )
 
 
 def _first_move(recipe: Recipe, index: int, moves: Iterable[dict[str, Any]]) -> dict[str, Any] | None:

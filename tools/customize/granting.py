@@ -1,5 +1,6 @@
 """Carrying out wishes, one at a time."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tools.base.data import load_toml
@@ -9,10 +10,10 @@ from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, top_up
 from tools.customize.draft import Draft
 from tools.customize.swapping import family_of, replace_or_drop, separate, swap_for
-from tools.customize.targets import line_to_replace, lines_for
+from tools.customize.targets import LAST_PARTS, line_to_replace, lines_for
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.amounts import amounts_in_line
-from tools.recipe.edits import Remove, RemoveStep, Reword, RewriteStep, SetAmount
+from tools.recipe.edits import Remove, RemoveStep, Reword, RewriteStep, SetAmount, SetTitle
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, without_mention
 from tools.recipe.recipe import Recipe
@@ -29,8 +30,8 @@ _BAKING_RANGE = (0.45, 1.55)
 def grant(draft: Draft, wish: Wish) -> None:
     """Any wish about named foods."""
     match wish.kind:
-        case "swap":
-            _swap(draft, wish.olds, wish.news)
+        case "swap" | "exchange":
+            _swap(draft, wish.olds, wish.news, is_either_way=wish.kind == "exchange")
         case "use":
             for thing in wish.news:
                 _use(draft, thing)
@@ -69,18 +70,19 @@ def _amount(thing: Thing) -> str:
     )
 
 
-def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing]) -> None:
-    if (
-        len(olds) == len(news) == 1
-        and not lines_for(draft.recipe, olds[0])
-        and lines_for(draft.recipe, news[0])
-    ):
-        # "Substitute tofu for the chicken" and "swap the chicken for tofu" both mean the same.
-        if olds[0].food is not news[0].food:
-            olds, news = news, olds
-    if len(olds) == len(news) == 1 and olds[0].food is news[0].food and olds[0].name == news[0].name:
+def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_either_way: bool) -> None:
+    is_pair = len(olds) == len(news) == 1
+    if is_pair and olds[0].name == news[0].name and _amount(news[0]):
         _change_amount(draft, olds[0], Wish("set", amount=_amount(news[0])))
         return
+    # People say "swap tofu for the chicken" as well as "swap the chicken for tofu".
+    if (
+        is_pair
+        and not lines_for(draft.recipe, olds[0])
+        and lines_for(draft.recipe, news[0])
+        and is_either_way
+    ):
+        olds, news = news, olds
     pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
     partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
     for old, new in pairs:
@@ -100,7 +102,7 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing]) -> None:
 
 def _use(draft: Draft, thing: Thing) -> None:
     same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
-    if same and _amount(thing):
+    if thing.amount[:1].isnumeric() and lines_for(draft.recipe, thing):
         _change_amount(draft, thing, Wish("set", amount=_amount(thing)))
     elif same and all(
         word in str(draft.recipe.ingredients[same[0]]).lower() for word in thing.name.split()[:-1]
@@ -152,6 +154,8 @@ def _add(draft: Draft, thing: Thing) -> None:
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
+    if kind == "remove" and not lines_for(draft.recipe, thing) and _drop_part(draft, thing.name):
+        return
     restrictions = (
         [*draft.restrictions, Restriction(thing.food.name, "dislike")]
         if thing.food and kind == "remove"
@@ -160,6 +164,19 @@ def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
     for index in _lines(draft, thing):
         if not (thing.where == "top" and kind == "remove" and _take_off_top(draft, index)):
             replace_or_drop(draft, index, restrictions, prefer_dropping=kind == "remove")
+
+
+def _drop_part(draft: Draft, part: str) -> bool:
+    """A finish with a heading of its own, such as the icing, goes whole. False if there is none."""
+    lines = [n for n, item in enumerate(draft.recipe.ingredients) if part in item.section.lower()]
+    if part not in LAST_PARTS or not lines:
+        return False
+    for index in draft.each(lines):
+        draft.apply(Remove(draft.line(index)))
+    draft.reword({each: "" for each in draft.sentences() if f"the {part}" in each.text.lower()})
+    if (title := re.sub(rf"(?: with)? {part}\b", "", draft.recipe.title, flags=re.I)) != draft.recipe.title:
+        draft.apply(SetTitle(title))
+    return True
 
 
 def _take_off_top(draft: Draft, index: int) -> bool:
@@ -228,6 +245,7 @@ def _mind_the_bake(draft: Draft, recipe: Recipe, index: int, factor: float) -> N
     is_vital = is_among(recipe.ingredients[index].food, ["flour", "baking powder", "baking soda"])
     if (is_vital and not 0.6 <= factor <= _BAKING_RANGE[1]) or factor < _BAKING_RANGE[0]:
         raise Declined(
-            f"That much change to the {name} alone would spoil the bake. Scale the whole recipe, or change it by a quarter at most."
+            f"That much change to the {name} alone would spoil the bake. "
+            "Scale the whole recipe, or change it by a quarter at most."
         )
     draft.remark(f"Changing the {name} alone changes the texture, so check it early.")

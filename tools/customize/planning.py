@@ -1,18 +1,19 @@
-"""Turning the wishes of one request, which may lean on each other, into restrictions and a list of things to do."""
+"""Turning the wishes of one request, which may lean on each other, into a plan."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tools.customize.reading import GOALS
 from tools.customize.swapping import family_of
-from tools.customize.targets import kinship, lines_for
+from tools.customize.targets import LAST_PARTS, kinship, lines_for
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Reason, Restriction
 from tools.recipe.substitutes import is_needed
 
 _REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "diet", "dislike": "dislike"}
-_ORDER = ("swap", "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
+_SWAPS = ("swap", "exchange")
+_ORDER = (*_SWAPS, "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
 
 
 @dataclass
@@ -25,8 +26,8 @@ class Plan:
     fits_household: bool = False
 
 
-def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
-    plan = Plan()
+def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -> Plan:
+    plan = Plan(named=list(allergies), fits_household=bool(allergies))
     single = [each for wish in wishes if wish.kind != "anything_else" for each in _one_by_one(wish)]
     if any(wish.kind == "anything_else" for wish in wishes):
         single = [
@@ -41,7 +42,7 @@ def plan_for(recipe: Recipe, wishes: list[Wish]) -> Plan:
         thing = next(iter((*wish.olds, *wish.news)), None)
         if wish.kind == "fix":
             plan.fits_household = True
-        if thing is None or wish.kind == "swap":
+        if thing is None or wish.kind in _SWAPS:
             plan.wishes += [wish] * (wish.kind != "fix")
         elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
             news = _offered_for(recipe, wish, offered)
@@ -84,7 +85,7 @@ def _is_dish(recipe: Recipe, thing: Thing) -> bool:
 
 
 def _one_by_one(wish: Wish) -> Iterator[Wish]:
-    if wish.kind == "swap" or not (wish.olds or wish.news):
+    if wish.kind in _SWAPS or not (wish.olds or wish.news):
         yield wish
     elif wish.olds:
         yield from (replace(wish, olds=(thing,), news=()) for thing in (*wish.olds, *wish.news))
@@ -133,7 +134,8 @@ def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...
     thing = wish.olds[0]
     restriction = Restriction(thing.what, _REASONS.get(wish.kind, "diet"))
     # "No dairy" and "no eggs" rule out a class, hidden sources included; "leave out the eggs" names a line.
-    is_class = bool(Restriction(thing.what).tags) or (not thing.food and not lines_for(recipe, thing))
+    is_line = thing.food or lines_for(recipe, thing) or thing.name in LAST_PARTS
+    is_class = bool(Restriction(thing.what).tags) or not is_line
     is_general = (
         is_class
         and not thing.where
@@ -147,7 +149,8 @@ def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...
             food = recipe.ingredients[lines[0]].food
             if food and not food.is_a(thing.food.name):
                 restriction = replace(restriction, what=food.name)
-        plan.named.append(restriction)
+        if not any(each.what == restriction.what and each.reason == "allergy" for each in plan.named):
+            plan.named.append(restriction)
         plan.fits_household |= wish.kind != "dislike"
         return
     if not news:

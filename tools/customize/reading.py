@@ -23,10 +23,11 @@ _LESS = re.compile(
 )
 _NOT = re.compile(r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing)\b")
 _WANTS = re.compile(
-    r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost|increase|with|lacks?|lacking|missing|bump|crank|bring|enough)\b"
+    r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost|increase|with(?= *$)|lacks?|lacking|missing|bump|crank|bring|enough)\b"
 )
 _COMPLAINS = re.compile(
-    r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted|bit|so|way|rather|quite|very|pretty|found)\b"
+    r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted"
+    r"|bit|so|way|rather|quite|very|pretty|found)\b"
 )
 _STRONGLY = re.compile(r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really)\b")
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
@@ -35,8 +36,17 @@ _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 @cache
 def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     # In "no onion, garlic is fine" the list ends at the comma.
-    several = rf"{_FOOD}(?:(?:,? (?:and|or|nor) |, | ?/ ?| (?={_FOOD}(?:,| and| or)? {_FOOD})){_FOOD}(?! (?:is|are|instead|would)\b))*"
-    slots = {"old": _FOOD, "new": _FOOD, "olds": several, "news": several, "diet": _DIET, "amount": AMOUNT}
+    joiner = rf"(?:,? (?:and|or|nor) |, | ?/ ?| (?={_FOOD}(?:,| and| or)? {_FOOD}))"
+    several = rf"{_FOOD}(?:{joiner}{_FOOD}(?! (?:is|are|instead|would)\b))*"
+    slots = {
+        "old": _FOOD,
+        "new": _FOOD,
+        "olds": several,
+        "news": several,
+        "diet": _DIET,
+        "amount": AMOUNT,
+        "adjective": _REQUESTS["adjectives"],
+    }
 
     def compiled(pattern: str) -> re.Pattern[str]:
         count = iter(range(100))
@@ -113,7 +123,7 @@ def _degree(words: str, *, more: bool) -> float:
 
 
 def _goals(text: str, plain: str) -> Iterator[Wish]:
-    """Each quality, turned by the words of its clause: "too sweet", "not sweet enough", "less fat and salt"."""
+    """Each quality, turned by the words of its clause: "too sweet", "not sweet enough"."""
     hits: list[tuple[int, int, str, str]] = []
     for name, form, pattern in _goal_patterns():
         for found in pattern.finditer(text):

@@ -72,9 +72,8 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
     name = called or short_name(new)
     if substitute.effect:
         is_same = new.food is old.food or set(stems(old.name)) <= set(stems(short_name(new)))
-        draft.remark(
-            f"{capitalized(short_name(new))}{'' if is_same else f' for the {old.name}'}: {_lower(substitute.effect)}"
-        )
+        swap = short_name(new) if is_same else f"{short_name(new)} for the {old.name}"
+        draft.remark(f"{capitalized(swap)}: {_lower(substitute.effect)}")
     sentences = draft.sentences_from(index)
     if (twin := _twin(draft, index, new)) is not None and top_up(draft, twin, new):
         draft.apply(Remove(draft.line(index)))
@@ -163,8 +162,8 @@ def replace_or_drop(
     recipe, item = draft.recipe, draft.recipe.ingredients[index]
     needed = is_needed(recipe, index)
     options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
-    if prefer_dropping and needed and is_among(item.food, ("meat", "poultry", "fish", "shellfish")):
-        options = substitutes_for(recipe, index, [*restrictions, Restriction("vegetarian")]) or options
+    if prefer_dropping and needed and item.food and (diet := _DATA["rather"].get(item.food.group)):
+        options = substitutes_for(recipe, index, [*restrictions, Restriction(diet)]) or options
     if options:
         if prefer_dropping and options[0].lines:
             draft.remark(f"The dish needs something in place of the {item.name}, so I swapped it.")
@@ -212,7 +211,7 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
             if each.lines
         ]
         advice = f"Try {joined(options[:3], 'or')}." if options else why_irreplaceable(recipe, index)
-        raise Declined(f"{capitalized(name)} cannot do what the {old.name} does here. {advice}".strip())
+        raise Declined(f"{capitalized(name)} cannot do the job of the {old.name} here. {advice}".strip())
 
 
 def _is_close(old: Food, new: Food) -> bool:
@@ -259,12 +258,5 @@ def _fitting_form(draft: Draft, index: int, name: str) -> str:
         if applies(rule, roles_of(draft.recipe, index)):
             return str(rule["use"])
     part = old.food.name.rpartition(" ")[2]
-    if (part in _DATA["parts"] and food.group != old.food.group) or part in (
-        "zest",
-        "juice",
-        "wedge",
-        "slice",
-    ):
-        if food_named(form := f"{food.name} {part}"):
-            return form
-    return name
+    is_made_of = part in _DATA["parts"] and (food.group != old.food.group or food.group == "fruit")
+    return form if is_made_of and food_named(form := f"{food.name} {part}") else name

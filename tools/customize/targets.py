@@ -13,9 +13,11 @@ from tools.recipe.substitutes import known_substitute
 from tools.recipe.words import stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
+LAST_PARTS: list[str] = _REQUESTS["last_parts"]
 # "The tomatoes" are not the tomato paste, nor "the cream" the sour cream, while there are others.
 _ANOTHER_FORM = re.compile(
-    r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b"
+    r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated"
+    r"|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b"
 )
 
 
@@ -28,7 +30,7 @@ def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
     found: list[int] = []
     for kind in filter(None, kinds):
         found = found or [n for n, item in items if any(is_among(food, [kind]) for food in item.foods)]
-    said = set(stems(thing.name))
+    found, said = _in_place(recipe, found, thing.where) or found, set(stems(thing.name))
     if thing.food and not thing.food.vague:
         found = [n for n in found if said <= set(stems(str(items[n][1])))] or found
         found = [n for n in found if not _ANOTHER_FORM.search(items[n][1].name.lower())] or found
@@ -48,7 +50,7 @@ def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
 
 
 def _is_called(recipe: Recipe, index: int, thing: Thing) -> bool:
-    """ "Olive oil" may mean the listed oil, and "chicken breast" the thighs; "chicken" is not the chicken stock."""
+    """ "Chicken breast" may mean the listed thighs, but "chicken" is not the chicken stock."""
     food = recipe.ingredients[index].food
     return not (food and thing.food) or family_of(food) == family_of(thing.food)
 
@@ -69,7 +71,7 @@ def _in_place(recipe: Recipe, lines: list[int], where: str) -> list[int]:
         if any(link.means(n) and where in str(recipe.steps[link.step]).lower() for link in links)
     ]
     # Recipes list what goes on top last.
-    return by_heading or by_step or (lines[-1:] if where in _REQUESTS["last_parts"] else lines[:1])
+    return by_heading or by_step or (lines[-1:] if where in LAST_PARTS else lines[:1])
 
 
 def lines_in_part(recipe: Recipe, where: str) -> list[int]:

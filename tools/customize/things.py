@@ -17,7 +17,8 @@ FIRST_FOOD, FIRST_DIET, MOST_THINGS = 0xE000, 0xE100, 0x100
 _MEASURE = rf"(?:{UNIT}|(?:(?:big|small|large|good) )?{any_form_of(PIECES)}\b)"
 AMOUNT = rf"(?:{NUMBER} ?{_MEASURE}|{DIGITS}(?![\d%x])|(?:one|two|three|four|five|six|eight|ten)\b)"
 _AMOUNT_BEFORE = re.compile(
-    rf"(?<![\w/.])({AMOUNT}|an?(?= (?:extra |more )?$)|a (?:few|couple(?: of)?) {_MEASURE}|handful|pinch) (?:of )?(?:the )?(?P<extra>(?:more|extra) )?$"
+    rf"(?<![\w/.])({AMOUNT}|an?(?= (?:extra |more )?$)|a (?:few|couple(?: of)?) {_MEASURE}|handful|pinch) "
+    r"(?:of )?(?:the )?(?P<extra>(?:more|extra) )?$"
 )
 _ADJECTIVES = re.compile(rf"(?:\b(?:{_REQUESTS['adjectives']}) )+$")
 _LABEL = re.compile(r"\b(?:\w+-free|vegan|vegetarian|veggie|plant-based|keto|halal|kosher) ")
@@ -33,7 +34,8 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     text = re.sub(r"\b(egg|meat|flour|sugar|nut|milk)less\b", r"\1-free", text)
     sections = [word for item in recipe.ingredients for word in stems(item.section)[-1:]]
     part = re.compile(
-        rf" (?:only |just )?(?:in|from|to|on|of|for) the ({any_of([*_REQUESTS['parts'], *sections])})s?\b(?: only)?"
+        rf" (?:only |just )?(?:in|from|to|on|of|for) the "
+        rf"({any_of([*_REQUESTS['parts'], *sections])})s?\b(?: only)?"
     )
     things: dict[str, Thing] = {}
     result, position = "", 0
@@ -41,6 +43,14 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
         if named.start < position:
             continue
         before, end = text[position : named.start], named.end
+        # In "banana pancakes" only the banana is news.
+        if (
+            things
+            and before == " "
+            and recipe.title.lower().removesuffix("s").endswith(text[named.start : end].removesuffix("s"))
+        ):
+            position = end
+            continue
         is_diet = Restriction(named.what).is_diet or text[named.start : end] in (
             "coeliac",
             "celiac",
@@ -81,7 +91,7 @@ def _in_digits(amount: str) -> str:
 
 
 def _named(text: str, recipe: Recipe) -> list[Named]:
-    """A label that picks a product ("use vegan butter") is part of its name; any other is a wish of its own."""
+    """A label that picks a product ("use vegan butter") is part of its name; any other is a wish."""
     found = avoidables_in(text)
     for label in reversed(list(_LABEL.finditer(text))):
         following = next((each for each in avoidables_in(text[label.end() :]) if each.start == 0), None)
@@ -107,17 +117,17 @@ def _named(text: str, recipe: Recipe) -> list[Named]:
 
 
 def _own_words(text: str, recipe: Recipe, found: list[Named]) -> list[Named]:
-    """Foods that the recipe lists and the table lacks."""
-    unknown = {
-        word
-        for item in recipe.ingredients
-        if not item.known
-        for word in item.reading.strange_words
-        if word in stems(item.name)
+    """Foods that the recipe lists and the table lacks, and its finishes: "skip the drizzle"."""
+    words = {
+        word for item in recipe.ingredients for word in item.reading.strange_words if word in stems(item.name)
     }
+    headings = " ".join(item.section for item in recipe.ingredients).lower()
+    words.update(
+        part for part in _REQUESTS["last_parts"] if part in headings and re.search(f"(?:the|no) {part}", text)
+    )
     return [
         Named(word[0], *word.span())
         for word in re.finditer(r"\w{4,}", text)
-        if (word[0] in unknown or singular(word[0]) in unknown)
+        if words & {word[0], singular(word[0])}
         and not any(each.start <= word.start() < each.end for each in found)
     ]

@@ -29,7 +29,7 @@ _SHARES = {
 
 
 def ingredients_named(recipe: Recipe, name: str) -> list[int]:
-    """The lines that a cook would mean by "the cheese", a whole line or "Section: line"; none if there is none."""
+    """The lines that a cook would mean by "the cheese", a whole line or "Section: line"."""
     name = one_line(name)
     items = enumerate(recipe.ingredients)
     if exact_lines := [index for index, item in items if name in (str(item), f"{item.section}: {item}")]:
@@ -90,7 +90,7 @@ def _share(part: Amount, whole: Ingredient) -> Fraction | None:
 def _amount_changes(
     recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, *, in_words: bool = False
 ) -> list[Splice]:
-    """The step takes the same share of the new line as it took of the old. A mixture's share is `in_words`."""
+    """The step takes the same share of the new line as it took of the old. A mixture's is `in_words`."""
     amounts, step = amounts_of(recipe, link), str(recipe.steps[link.step])
     if not amounts or not new.quantity or (old.quantity == new.quantity and not in_words):
         return []
@@ -111,7 +111,7 @@ def _amount_changes(
 
 
 def _own_links(recipe: Recipe, index: int) -> list[Link]:
-    """The water that a line is "mixed with" is not the line, and "the sauce" that a step has made is not the soy sauce."""
+    """Not the water that it is "mixed with", nor "the sauce" that a step has made from soy sauce."""
     item = recipe.ingredients[index]
     links = [
         link
@@ -181,12 +181,12 @@ def swap(recipe: Recipe, index: int, line: str, called: str = "") -> Recipe:
                 _amount_changes(recipe, link, old, new, in_words=not short_name(new).endswith(name)),
             )
             change(link.step, renamed(recipe, link, old, new, name))
-    elif shared := next((link for link in links_of(recipe) if index in link.ingredients), None):
-        # "The vegetables" no longer covers it, or "the oil" also means another line.
-        if not (shared.food and new.food and new.food.is_a(shared.food.name)):
-            change(shared.step, [(shared.end, shared.end, f" and {name}")])
+    shared = next((link for link in links_of(recipe) if index in link.ingredients), None)
+    # "The vegetables" no longer covers it, or "the oil" also means another line.
+    if shared and not own and not (shared.food and new.food and new.food.is_a(shared.food.name)):
+        change(shared.step, [(shared.end, shared.end, f" and {name}")])
     for step, start, end in _compounds(recipe, index):
-        # "The peanut sauce" may become "the almond sauce", but "soy yogurt sauce" would read as a yogurt sauce.
+        # "The almond sauce" is clear, but "the soy yogurt sauce" would still read as a yogurt sauce.
         is_plain = " " not in name and new.food is not old.food
         change(step, [(start, end, as_one(name)) if is_plain else (start, end + 1, "")])
     recipe = retitled(_with_steps(recipe, changes), index, new)
@@ -268,7 +268,7 @@ def set_amount(recipe: Recipe, index: int, amount: str) -> Recipe:
         ratio = exact(grams / shown.grams)
     if not amounts:
         text = f"{amount} {re.sub(r',? (?:to taste|as needed)', '', line[0].lower() + line[1:])}"
-    elif ratio and wanted.quantity.unit is amounts[0].quantity.unit:
+    elif ratio and wanted.quantity.unit is amounts[0].quantity.unit and not amounts[0].quantity.high:
         text = scale_text(line, amounts, ratio)
     else:
         rest = scale_text(line, amounts[1:], ratio) if ratio else line

@@ -13,11 +13,12 @@ from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity
 from tools.recipe.roles import is_among
 from tools.recipe.units import CONTAINERS, PIECES
-from tools.recipe.words import any_form_of, plural, singular
+from tools.recipe.words import any_form_of, plural, singular, stems
 
 _DATA = load_toml(__file__, "preparations.toml")
 _MEASURE_WORD = re.compile(
-    rf"\)?\.? ?(?:(?:small|large|big|thick|thin|generous|good) )?(?P<piece>{any_form_of(PIECES)})\b(?: \([^)]*\))?(?: of)?|\)",
+    rf"\)?\.? ?(?:(?:small|large|big|thick|thin|generous|good) )?"
+    rf"(?P<piece>{any_form_of(PIECES)})\b(?: \([^)]*\))?(?: of)?|\)",
     re.I,
 )
 
@@ -128,12 +129,15 @@ def _with_amount(
         return f"{kitchen_amount(amount, food, system)} {name}"
     if piece and ratio == 1 and _shares_measure(piece, name, food, is_alike=is_alike):
         return f"{measure} {name}"
-    if not old.grams or (not piece and is_alike and _similar_in_size(old.food, food)):
+    is_namesake = stems(old.name)[-1:] == stems(name)[-1:] == ["sausage"]
+    if not old.grams or (not piece and (is_namesake or (is_alike and _similar_in_size(old.food, food)))):
         lead = re.match(r"\D*? of (?=[\d¼-¾])", measure)
         noun = counted_noun(old.text, len(measure))
         part = old.text[noun[0] : noun[1]] if noun and is_alike else ""
         if singular(part) in ("sprig", "leaf") and not name.endswith(("leaves", "sprigs")):
             name = f"{name} {part}"
+        elif re.search(r"(?<!flat)(?:bread|sourdough|toast|brioche)$", name):
+            name = f"slices {name}"
         count = quantity if ratio == 1 else kitchen_amount(quantity * ratio, food, system)
         return (lead[0] if lead else "") + counted(count, name)
     return weighed_out(old.grams * float(ratio), name, system)

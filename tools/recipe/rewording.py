@@ -17,7 +17,8 @@ _GRAMMAR = load_toml(__file__, "grammar.toml")
 _LINKING, _DETERMINERS = frozenset(_GRAMMAR["linking"]), frozenset(_GRAMMAR["determiners"])
 _TOKEN_BEFORE = re.compile(rf"(\([^()]*\)|{DIGITS}(?:[-–]{DIGITS})?\w*|[^\W\d][\w'’-]*\.?) $")
 _TAIL = re.compile(
-    rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}| slices| cubes| rounds| mixture| slurry)?\b(?: \([^()]*\))?(?:,? if (?:using|desired))?",
+    rf"(?: {any_form_of(PIECES - {'roll', 'round', 'can', 'cube', 'slice'})}"
+    r"| slices| cubes| rounds| mixture| slurry)?\b(?: \([^()]*\))?(?:,? if (?:using|desired))?",
     re.I,
 )
 _LIST_JOINER = re.compile(r",? (?:and|or) |, ")
@@ -26,8 +27,9 @@ _CLAUSE_JOINER = re.compile(
     rf"| and (?!{any_of(_DETERMINERS | _LINKING)} )(?=[a-z]+ (?:the|an?) )",
     re.I,
 )
+_ABOUT_THE_LAST_FOOD = [*STEP_WORDS["about_the_last_food"], *_GRAMMAR["about_the_last_food"]]
 _FOLLOWS_FOOD = re.compile(
-    rf"(?:\w+ly )?{any_of([*STEP_WORDS['about_the_last_food'], *_GRAMMAR['about_the_last_food']])}\b(?! (?:from|off) )",
+    rf"(?:\w+ly )?{any_of(_ABOUT_THE_LAST_FOOD)}\b(?! (?:from|off) )",
     re.I,
 )
 _IS_FOR_THE_DISH = re.compile(r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°", re.I)
@@ -82,7 +84,7 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
 
 
 def _is_medium(text: str, span: Span) -> bool:
-    return text[slice(*span)].lower().endswith(("water", "ice", "fat", "shells", "skins"))
+    return text[slice(*span)].lower().split()[-1] in ("water", "ice", "fat", "shells", "skins")
 
 
 def _run(text: str, phrase: Span, phrases: list[Span]) -> list[Span]:
@@ -178,7 +180,7 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
         cut = phrase[1] + (own.end() if own and not has_food(phrase[1], phrase[1] + own.end()) else 0)
         return sentence[: start + aside.start()] + sentence[cut:]
     if has_food(phrase[1], end):
-        # "Mix the yogurt with the salt and cumin" keeps its second half; "scatter the feta over the eggs" does not.
+        # "Mix the yogurt with the cumin" keeps its second half; "scatter the feta over the eggs" does not.
         if joiner := re.match(r",? (?:with|and|along with|together with|then|in) ", tail):
             return sentence[: phrase[0]] + sentence[phrase[1] + joiner.end() :]
     elif re.search(r"\b(?:until|when|once|while)\b", head):

@@ -80,7 +80,7 @@ def is_needed(recipe: Recipe, index: int) -> bool:
 
 
 def substitutes_for(recipe: Recipe, index: int, restrictions: Iterable[Restriction] = ()) -> list[Substitute]:
-    """The best first. None is ruled out by a restriction, and one that some brands would break says which to buy."""
+    """The best first. None breaks a restriction; where some brands would, its line says which to buy."""
     restrictions, old = list(restrictions), recipe.ingredients[index]
     entry, roles = _entry(recipe, index), roles_of(recipe, index)
     options = [*entry.get("options", ())]
@@ -106,7 +106,7 @@ def known_substitute(
     restrictions: Sequence[Restriction] = (),
     partners: Sequence[str] = (),
 ) -> Substitute | None:
-    """The table's way to use a food that the cook has chosen, at best with the `partners` that they also have."""
+    """The table's way to use a food that the cook has chosen, at best with `partners` that they have."""
     entry, old, roles = _entry(recipe, index), recipe.ingredients[index], roles_of(recipe, index)
     at_hand = [food.name for partner in partners for food in Ingredient(partner).foods]
     found = []

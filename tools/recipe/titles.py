@@ -96,7 +96,7 @@ def everyday_name(item: Ingredient) -> str:
 
 
 def retitled(recipe: Recipe, index: int, new: Ingredient | None) -> Recipe:
-    """For a line that is about to be replaced by `new`, or removed. Prose that speaks of the old food goes."""
+    """For a line that `new` is about to replace, or that is to go. Prose about the old food goes too."""
     old = recipe.ingredients[index]
     gone = set(stems(old.name)[-2:]) - set(stems(new.name) if new else ())
     title = _heading(recipe.title, recipe, index, new)
