@@ -49,12 +49,12 @@ def eaten(recipe: Recipe, item: Ingredient, food: Food) -> Eaten:
 
 
 def eaten_figures(item: Ingredient, food: Food) -> tuple[dict[str, float], str]:
-    """For 100 g, less the salt that stays in the water, and what that assumes."""
+    """For 100 g, less any salt that is lost or left out, and what that assumes."""
     figures = per_100_grams(food)
     rule = next((rule for rule in _DATA["desalted"] if _fits(rule, item, food)), None)
     if not rule or figures.get("sodium", 0) < _DATA["salting"]["salty_mg"]:
         return figures, ""
-    assumption = f"{rule['because']} takes most of the salt out of the {item.name}"
+    assumption = f"{item.name}: {rule['because']}"
     return figures | {"sodium": figures["sodium"] * rule["share"]}, assumption
 
 
