@@ -12,19 +12,27 @@ from tools.measure.remeasure import Measured, remeasured
 from tools.measure.temperatures import is_setting, readings, with_temperatures
 from tools.measure.units_wish import SYSTEMS, WORDS, Wanted, read_wanted
 from tools.measure.wishes import plain
-from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step
+from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step, splice
 from tools.recipe.change import Change, make_change
 from tools.recipe.edits import Edit, Reword, RewriteStep
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import links_of
+from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
 from tools.recipe.step_words import sentences
+from tools.recipe.units import PIECE_GRAMS
 
 _UP_TO_FOOD = re.compile(
-    r"\.?(?: ?\([^)]*\)|/\S+(?: [a-z]+)?| sticks?)?(?: more)?(?: of)?(?: the)?(?: (?!(?:and|in|into|to|on|over|for|with|at|per|each)\b)[\w-]+,?){0,3} ",
+    r"\.?(?: ?\([^)]*\)|/\S+(?: [a-z]+)?| sticks?)?(?: more)?(?: of)?(?: the)?(?: (?!(?:and|in|into|to|on|"
+    r"over|for|with|at|per|each)\b)[\w-]+,?){0,3} ",
     re.I,
+)
+_OWN_FIGURE = re.compile(
+    r"(?:[\d¼-¾⅐-⅞]|\b(?:an?|one|two|three|half an?) (?=cup|stick|pound|ounce|t\w+spoon))"
+    r".*?(?= (?:in|to|into|as)\b|[?,]|$)"
 )
 _MADE_OF_IT = re.compile(r" (?:mixture|mix|batter|dough|filling|sauce|water|liquid|cooking)\b", re.I)
 
@@ -75,6 +83,11 @@ def _dials_and_lengths(text: str, wanted: Wanted) -> str:
 def _line(item: Ingredient, wanted: Wanted) -> str:
     line = str(item)
     amounts = amounts_in_line(line)
+
+    if wanted.sticks and item.food and item.food.is_a("butter") and item.grams and "stick" not in line:
+        sticks = Quantity(exact(item.grams / PIECE_GRAMS["stick butter"]))
+        main = next(amount for amount in amounts if amount.scales)
+        return splice(line, [(main.start, main.end, f"{sticks} stick{'s' * (sticks.low >= 1.125)}")])
 
     def of(amount: Amount) -> Measured:
         # One measure of several foods has no one weight.
@@ -150,13 +163,10 @@ def _answer(recipe: Recipe, wish: str) -> list[str]:
     wish = re.sub(
         r"(\d) ?(?:degrees? |[°º] ?)?(c|f|celsius|fahrenheit)\b", lambda m: f"{m[1]}°{m[2][0].upper()}", wish
     )
-    if own := re.search(r"(?:[\d¼-¾⅐-⅞]|\b(?:an?|one|two|three|half an?) (?=cup|stick|pound|ounce|t\w+spoon)).*?(?= (?:in|to|into|as)\b|[?,]|$)", wish):  # fmt: skip
+    if own := _OWN_FIGURE.search(wish):
         rest = wish[: own.start()] + wish[own.end() :]
-        if WORDS[
-            "{grams}|{ml}|{ounces}|{cups}|{spoons}|{celsius}|{fahrenheit}|{cm}|{inch}|{gas}|{fan}|metric"
-        ].search(rest):
-            asked_only = not WORDS["give me|convert (?:it|this|the)|please change"].search(rest)
-            return _figure(recipe, own[0], read_wanted(recipe, rest)) if asked_only else []
+        if WORDS.find("any_unit", rest):
+            return [] if WORDS.find("orders", rest) else _figure(recipe, own[0], read_wanted(recipe, rest))
     if not asks:
         return []
     wanted = read_wanted(recipe, wish)

@@ -11,11 +11,15 @@ from tools.recipe.units import UNITS
 
 Ruler = Literal["cm", "inch"]
 _USUAL = [(Fraction(inch), Fraction(mm)) for inch, mm in load_toml(__file__, "measures.toml")["lengths"]]
-_UNIT = r"""(?:inch(?:es)?\b|in\.(?= ?[a-z)x×])|(?<=\d)in\b|in(?= (?:round|square|pan|tin|cake|dish|loaf)\b)|["”″]|[cm]m\b|(?:centi|milli)met(?:er|re)s?\b)"""
+_UNIT = (
+    r"""(?:inch(?:es)?\b|in\.(?= ?[a-z)x×])|(?<=\d)in\b|in(?= (?:round|square|pan|tin|cake|dish|loaf)\b)|["”″]|"""
+    r"""[cm]m\b|(?:centi|milli)met(?:er|re)s?\b)"""
+)
 BY = r"-? ?(?:[x×*]|by)[ -]?"
 LENGTH = rf"(?<![\w.,/]){DIGITS}(?:(?:[ -]?{_UNIT})?(?:{BY}| ?[-–] ?|-? to ){DIGITS}){{0,2}}[ -]?{_UNIT}"
 _STANDS_ALONE = re.compile(
-    r"[.,;)]|$| (?:thick|long|wide|deep|high|tall|apart|across|of|from|up|in|on|at|and|or|to|between|above|below|over|around|"
+    r"[.,;)]|$| (?:thick|long|wide|deep|high|tall|apart|across|of|from|up|in|on|at|and|or|to|between|"
+    r"above|below|over|around|"
     r"beyond|by|with|larger|bigger|smaller|short|away|each|all|under|per)\b"
 )
 
@@ -88,8 +92,14 @@ def with_lengths(text: str, ruler: Ruler) -> str:
         elif length.ruler != ruler:
             has_article = bool(re.search(r"\ban? $", text[: length.start]))
             before_noun = has_article or not _STANDS_ALONE.match(text, length.end)
-            changes.append((length.start, length.end, written_length(length, ruler, before_noun=before_noun)))
+            new = written_length(length, ruler, before_noun=before_noun)
+            changes.append((length.start, length.end, beside_count(text, length.start, new)))
     return with_articles(splice(text, changes)) if changes else text
+
+
+def beside_count(text: str, start: int, size: str) -> str:
+    """ "1 800 g can" would read as one number."""
+    return f"({size})" if re.search(r"[\d¼-¾] $", text[:start]) else size
 
 
 def with_articles(text: str) -> str:

@@ -16,11 +16,16 @@ PANS = load_toml(__file__, "pans.toml")
 _SHAPE_OF = {word: name for name, shape in PANS["shapes"].items() for word in shape["words"]}
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _HOLDS = rf"(?P<holds>{DIGITS})[ -]?(?P<unit>quarts?|qt|lit(?:re|er)s?|l|lbs?|pounds?|kg|g)\b\.?"
-_SIZE = rf"(?:{LENGTH}(?: ?\({LENGTH}\)|/{LENGTH})?|{DIGITS}(?:{BY}{DIGITS}){{1,2}}|{_HOLDS}|(?P<holes>\d+)[ -](?:hole|cup))"
+_SIZE = (
+    rf"(?:{LENGTH}(?: ?\({LENGTH}\)|/{LENGTH})?|{DIGITS}(?:{BY}{DIGITS}){{1,2}}|{_HOLDS}|(?P<holes>\d+)[ "
+    r"-](?:hole|cup))"
+)
 _DESCRIBES = any_of([*_SHAPE_OF, *PANS["describing"]])
 _PAN = re.compile(
-    rf"(?<![\w.])(?:(?P<count>{any_of(_COUNTS)}|[1-4](?= (?!x ?\d+\b(?! ?(?:cm|in)))))(?: x)? |(?:an?|the|my|your|each) )?(?:{_DESCRIBES},? )*"
-    rf"(?:\(?(?P<size>{_SIZE})\)?)?(?:[ -]?{_DESCRIBES}\b,?)*(?: ?\b(?P<noun>{any_of(form for noun in PANS['nouns'] for form in (noun, plural(noun)))})\b)?",
+    rf"(?<![\w.])(?:(?P<count>{any_of(_COUNTS)}|[1-4](?= (?:x \d\d ?cm|\(?\d(?!/)|{_DESCRIBES})))(?: x)? |"
+    rf"(?:an?|the|my|your|each) )?(?:{_DESCRIBES},? )*"
+    rf"(?:\(?(?P<size>{_SIZE})\)?)?(?:[ -]?{_DESCRIBES}\b,?)*(?: "
+    rf"?\b(?P<noun>{any_of(form for noun in PANS['nouns'] for form in (noun, plural(noun)))})\b)?",
     re.I,
 )
 

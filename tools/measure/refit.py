@@ -28,6 +28,7 @@ def wanted_pan(wish: str) -> Pan | None:
     wish = _WORDS["{as_muffins}"].sub(lambda found: f"a {'mini ' * ('mini' in found[0])}muffin pan", wish)
     wish = _WORDS["{as_loaf}"].sub("a loaf pan", wish)
     wish = re.sub(r"\b(bundt|springform|traybake)\b(?! (?:cake )?(?:pan|tin))", r"\1 pan", wish)
+    wish = re.sub(r"(?:(?<=cm)|(?<=inch)) cakes?\b(?! (?:pan|tin))", " pan", wish)
     pans = [pan for pan in pans_in(wish) if not _WORDS["{lacks} $"].search(wish[: pan.start])]
     if not pans and (size := _WORDS.find("bare_size", wish)) and _WORDS.find("pan", wish):
         return next(iter(pans_in(f"{size['size']} pan")), None)
@@ -50,8 +51,8 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
         return [], [f"It is made in {old} already."]
     factor = _factor(recipe, old, new, keep_amounts=keep_amounts)
     holes = new.facts.get("holes")
-    if not new.is_sized and not holes and new.count == 1:
-        new = replace(new, count=max(1, round(old.volume / new.volume)))
+    if not new.is_sized and not holes:
+        new = replace(new, count=max(new.count, round(old.volume * new.count / new.volume)))
     scaled = recipe.scaled(factor)
     steps = [_with_pan(str(step), old, new) for step in scaled.steps]
     edits: list[Edit] = [Scale(float(factor))] if factor != 1 else []
@@ -71,7 +72,8 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
         if not 0.9 < most / time.most < 1.1:
             steps[index] = _with_time(recipe, steps[index], time, written_time(least, most))
             remarks.append(
-                f"It bakes in about {written_time(least, most)} at the same temperature. That is an estimate, so check early."
+                f"It bakes in about {written_time(least, most)} at the same temperature. That is an "
+                "estimate, so check early."
             )
             if recipe.times.cook:
                 edits.append(SetTimes(cook=max(round(most), round(recipe.times.cook + most - time.most))))
@@ -114,7 +116,7 @@ def _factor(recipe: Recipe, old: Pan, new: Pan, *, keep_amounts: bool) -> Fracti
     options = [nearest(exact(ratio), denominators) for denominators in ((2,), (3, 4), (8,), (100,))]
     if eggs:
         options.insert(0, round(eggs * exact(ratio)) / Fraction(eggs))
-    return next((option for option in options if abs(option / ratio - 1) < 0.08), exact(ratio))
+    return next((option for option in options if abs(option / ratio - 1) < 0.1), exact(ratio))
 
 
 def _with_pan(step: str, old: Pan, new: Pan) -> str:
@@ -128,12 +130,15 @@ def _with_pan(step: str, old: Pan, new: Pan) -> str:
                 word for word in str(new).split()[1:] if not re.search(r"\d|^(?:cm|lb|×)$", word)
             )
             name = str(new) if is_first else f"the {short}"
+            if pan.is_sized and pan.count == 1 and not re.match(r"(?:an?|the|one|1|your) ", said, re.I):
+                # Its article stands before words that stay: "a greased and floured 9-inch pan".
+                name = re.sub(r"^an? ", "", name)
             changes.append((pan.start, pan.end, capitalized(name) if said[0].isupper() else name))
     step = splice(step, changes)
     if old.count != new.count or old.name.split()[-1] != noun:
         now = str(new).split()[-1]
         step = re.sub(
-            rf"\b(the (?:prepared )?){old.name.split()[-1]}(?:e?s)?\b(?! (?:over|from|off))",
+            rf"\b(the (?:prepared )?)(?:baking |cake )?{old.name.split()[-1]}(?:e?s)?\b(?! (?:over|from|off))",
             rf"\g<1>{now}",
             step,
         )
@@ -164,7 +169,7 @@ def _bake(steps: list[str]) -> tuple[int, Duration] | None:
 
 
 def _time(recipe: Recipe, time: Duration, old: Pan, new: Pan, factor: Fraction) -> tuple[float, float]:
-    if old.facts.get("holes") or new.facts.get("holes"):
+    if old.facts.get("holes") or new.facts.get("holes") or new.shape == "mini loaf":
         least, most = new.facts["minutes"]
         extra = _DATA["meat_minutes"] if _has_raw_meat(recipe) else 0
         return least + extra, most + extra

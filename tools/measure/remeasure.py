@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tools.base.data import load_toml
-from tools.measure.lengths import with_articles
+from tools.measure.lengths import beside_count, with_articles
 from tools.measure.rounding import written
 from tools.measure.units_wish import Wanted
 from tools.recipe.amounts import Amount, splice
@@ -23,7 +23,8 @@ _STICK = re.compile(r" sticks?\b(?=\)|[^.,;]{0,30}(?:butter|margarine|shortening
 _BEFORE_TWIN = re.compile(
     r"\.?(?: ?/ ?|(?P<words>[^;()\d]*?) ?\((?:about |approx\.? |approximately |roughly )?)"
 )
-_SIZE_OF = re.compile(rf"\.?\)? (?:\w+ ){{0,2}}?{any_form_of([*CONTAINERS, 'dish', 'pan', 'pot', 'casserole', 'saucepan', 'bowl', 'ramekin'])}\b", re.I)  # fmt: skip
+_SIZE_OF = re.compile(rf"\.?\)? (?:\w+ ){{0,2}}?{any_form_of([*CONTAINERS, *_DATA['vessels']])}\b", re.I)
+_HOLES = re.compile(r" (?:[\w-]+[ -])?(?:muffin|cupcake|popover)", re.I)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Measured:
         food = self.food
         is_sticky = food and (food.group in _DATA["sticky_groups"] or food.is_a(*_DATA["sticky_kinds"]))
         return bool(food and "liquid" in food.traits and not is_sticky)
+
+    @property
+    def is_sold_by_volume(self) -> bool:
+        return bool(self.pours and self.food and self.food.group in _DATA["fluid_groups"])
 
     def suits_cups(self, *, no_scales: bool) -> bool:
         food = self.food
@@ -87,13 +92,16 @@ def _measure_for(quantity: Quantity, of: Measured, wanted: Wanted, *, is_size: b
         return ""
     by_weight, by_volume = ("g", "ml") if is_metric else ("oz", "fl oz" if "oz" in measure else "cup")
     if is_size or not of.density:
-        is_fluid = is_volume or (of.pours and unit.name == "oz" and is_metric and of.food and of.food.group in ("drink", "alcohol", "stock"))  # fmt: skip
-        measure = by_volume if is_fluid else by_weight
+        measure = by_volume if is_volume or (unit.name == "oz" and of.is_sold_by_volume) else by_weight
     elif measure in ("us", "cup"):
-        in_cups = is_volume or of.pours or of.suits_cups(no_scales=measure == "cup")
-        measure = "cup" if in_cups and (unit.system == "metric" or wanted.solids == "cup") else "oz"
-        measure = "cup" if is_volume else measure
+        may_change = unit.system == "metric" or wanted.solids == "cup"
+        suits = of.pours or of.suits_cups(no_scales=measure == "cup")
+        measure = "cup" if is_volume or (may_change and suits) else "oz"
     elif not is_volume and measure in ("ml", "fl oz") and (unit.system == "metric") == is_metric:
+        return ""
+    if measure == "oz" and not is_size and quantity.size < _DATA["least_grams_in_ounces"] and not is_volume:
+        measure = "cup" if of.density and unit.system == "metric" else ""
+    if not measure:
         return ""
     is_there = (unit.system == "metric") == is_metric and unit.kind == UNITS[measure].kind
     return "" if is_there and unit.system != "spoon" else measure
@@ -101,14 +109,16 @@ def _measure_for(quantity: Quantity, of: Measured, wanted: Wanted, *, is_size: b
 
 def in_measure(quantity: Quantity, measure: str, of: Measured, *, before_noun: bool = False) -> str:
     unit, per = quantity.unit or UNITS[measure], Fraction(1)
-    if unit.name == "oz" and of.pours and of.food and of.food.group in ("drink", "alcohol", "stock"):
+    if unit.name == "oz" and of.is_sold_by_volume:
         unit = UNITS["fl oz"] if UNITS[measure].kind == "volume" else unit
     if unit.kind != UNITS[measure].kind and of.density:
         per = of.density if unit.kind == "volume" else 1 / of.density
     low, high = (end * unit.size * per for end in (quantity.low, quantity.most))
     if before_noun and measure == "cup":
         measure = "quart" if low > 900 else "fl oz"
-    return written(low, high, measure, before_noun=before_noun)
+    # What is left of a divided ingredient takes the rounding of both the whole and the part.
+    closely = bool(of.item and "divided" in of.item.text)
+    return written(low, high, measure, before_noun=before_noun, closely=closely)
 
 
 def with_sticks(text: str, amounts: list[Amount]) -> Iterator[Amount]:
@@ -143,10 +153,10 @@ def remeasured(
     changes, waiting = [], list(with_sticks(text, amounts))
     while waiting:
         amount = source = waiting.pop(0)
-        twins = []
+        twins: list[tuple[Amount, tuple[int, int]]] = []
         while waiting and (span := _twin_span(text, twins[-1][0] if twins else amount, waiting[0])):
             twins.append((waiting.pop(0), span))
-        if (measured := of(amount)) is None:
+        if (measured := of(amount)) is None or ("-" in amount.gap and _HOLES.match(text, amount.end)):
             continue
         before_noun = not amount.scales and bool(_SIZE_OF.match(text, amount.end) or "-" in amount.gap)
         is_size = not amount.scales or bool(
@@ -162,6 +172,7 @@ def remeasured(
             elif twin.quantity.unit and twin_measure and twin.quantity.unit.kind == UNITS[twin_measure].kind:
                 source, measure = twin, twin_measure
         new = new or in_measure(source.quantity, measure, measured, before_noun=before_noun)
+        new = beside_count(text, amount.start, new)
         # "8 oz. cheese" loses the full stop of its abbreviation.
         stop = not twins and bool(re.match(r"\.(?:\)| [a-z(])", text[amount.end :]))
         changes += [(amount.start, amount.end + stop, new), *((*span, "") for _, span in twins)]

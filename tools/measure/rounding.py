@@ -9,12 +9,15 @@ from tools.recipe.units import UNITS, Unit
 Parts = tuple[tuple[Fraction, Unit], ...]
 _METRIC_STEPS = [Fraction(step) for step in ("100", "50", "25", "10", "5", "1", "0.5", "0.1", "0.01")]
 _METRIC_TOLERANCE = Fraction(25, 1000)
-_US_TOLERANCE = Fraction(5, 100)
+_US_TOLERANCE = Fraction(65, 1000)
 
 
-def written(low: Fraction, high: Fraction, measure: str, *, before_noun: bool = False) -> str:
+def written(
+    low: Fraction, high: Fraction, measure: str, *, before_noun: bool = False, closely: bool = False
+) -> str:
     """A range of grams or millilitres in `measure`: g, ml, oz, fl oz, cup or quart."""
-    lows, highs = (_parts(end, measure, single=low != high) for end in (low, high))
+    tolerance = _METRIC_TOLERANCE if closely else _US_TOLERANCE
+    lows, highs = (_parts(end, measure, tolerance, single=low != high) for end in (low, high))
     if lows == highs:
         return (" " if measure == "oz" else " plus ").join(_part(*part, before_noun) for part in lows)
     first, last = _part(*lows[0], before_noun), _part(*highs[0], before_noun)
@@ -30,7 +33,7 @@ def _part(count: Fraction, unit: Unit, before_noun: bool) -> str:
     return f"{_number(count, unit)}{'-' if before_noun and len(name) > 2 and ' ' not in name else ' '}{name}"
 
 
-def _parts(size: Fraction, measure: str, *, single: bool) -> Parts:
+def _parts(size: Fraction, measure: str, us_tolerance: Fraction, *, single: bool) -> Parts:
     if measure in ("g", "ml"):
         rounded = (step * round(size / step) for step in _METRIC_STEPS)
         size = next((each for each in rounded if abs(each - size) <= size * _METRIC_TOLERANCE), size)
@@ -47,7 +50,7 @@ def _parts(size: Fraction, measure: str, *, single: bool) -> Parts:
     ]
     smallest = UNITS["oz" if measure == "oz" else "tsp"]
     options = options or [((Fraction(1, round(smallest.size / size)), smallest),)]
-    return next((parts for parts in options if error(parts) <= _US_TOLERANCE), min(options, key=error))
+    return next((parts for parts in options if error(parts) <= us_tolerance), min(options, key=error))
 
 
 def _us_options(size: Fraction, measure: str) -> Iterator[Parts]:
@@ -61,7 +64,9 @@ def _us_options(size: Fraction, measure: str) -> Iterator[Parts]:
         if size > pound * Fraction(31, 32):
             yield (count(size, "lb", 4),)
             yield (Fraction(size // pound), UNITS["lb"]), count(size % pound, "oz")
-        yield from ((count(size, "oz", denominator),) for denominator in (1, 2, 4, 8))
+        yield from ((count(size, "oz", denominator),) for denominator in (1, 2, 4))
+        if size < pound / 10:
+            yield (count(size, "oz", 8),)
         return
     if measure != "cup":
         yield from ((count(size, measure, denominator),) for denominator in (1, 2, 4))

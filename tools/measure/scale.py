@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 from tools.base.data import load_toml
@@ -28,41 +29,43 @@ from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
-from tools.recipe.words import singular, stems
+from tools.recipe.words import blanked, singular, stems
 
 _HOW_MANY_NOW = "This recipe does not say how many it serves. How many does it serve as written?"
-_HOW_MUCH = 'How much do you want to make? Give a number of servings, a factor such as "double", a pan, or what you have, such as "only 2 eggs".'
+_HOW_MUCH = (
+    'How much do you want to make? Give a number of servings, a factor such as "double", a pan, '
+    'or what you have, such as "only 2 eggs".'
+)
 
 
 def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
     """Raises Unclear where the recipe's own yield is needed; the wish may then end in "it serves 4"."""
     wish, now, verb = stated_yield(with_digits(plain(wish)))
-    if (pan := wanted_pan(wish)) and not WORDS["{n} {people}|doubl\\w+|tripl\\w+|halve"].search(wish):
+    if (pan := wanted_pan(wish)) and not WORDS.find("outright", wish):
         return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
-    count = read_count(wish)
     factor = read_factor(wish)
-    if now is None and count and not factor and not recipe.makes:
+    stocks = read_stock(recipe, wish) if factor is None else []
+    count = read_count(blanked(wish, (stock.span for stock in stocks), ";"))
+    if now is None and count and not recipe.makes:
         now, verb = count.now, "Serves" if count.of_people else "Makes"
-    first: list[Edit] = [SetYield(f"{verb} {now}")] if now and not recipe.makes else []
-    stocks = [] if factor is not None else read_stock(recipe, wish)
-    remarks = []
-    if (
-        factor is None
-        and (factor := _by_measure(recipe, wish)) is None
-        and count
-        and (count.of_people or not stocks)
-    ):
-        factor = _by_count(recipe, count, now)
-    if stocks:
-        least = min(stocks, key=lambda stock: stock.factor)
-        if factor is None or least.factor < factor:
-            factor = least.factor
-            remarks.append(f"That is as far as your {least.item.name} will go.")
-    if factor is None and now:
-        return make_change(recipe, [SetYield(f"{verb} {now}")], ["The amounts are unchanged."], restrictions)
     if factor is None:
+        factor = _by_measure(recipe, wish)
+    if factor is None and count and (count.of_people or not stocks):
+        factor = _by_count(recipe, count, now)
+    remarks = []
+    if least := min(stocks, key=lambda stock: stock.factor, default=None):
+        if factor is None:
+            factor = least.factor
+            remarks.append(f"That uses up your {least.item.name}.")
+        elif least.factor < factor:
+            needed = replace(least.item, factor=least.item.factor * factor)
+            remarks.append(f'You are short of {least.item.name}: this needs "{needed}".')
+    stated: list[Edit] = [SetYield(f"{verb} {now}")] if now else []
+    if factor is not None:
+        return _scaled(recipe, factor, restrictions, [] if recipe.makes else stated, remarks)
+    if not stated:
         raise Unclear(_HOW_MUCH)
-    return _scaled(recipe, factor, restrictions, first, remarks)
+    return make_change(recipe, stated, ["The amounts are unchanged."], restrictions)
 
 
 def scale_to(
@@ -100,10 +103,14 @@ def _by_measure(recipe: Recipe, wish: str) -> Fraction | None:
 
 
 def _by_count(recipe: Recipe, count: Count, stated: Fraction | None) -> Fraction:
-    now = stated or count.now or _present(recipe, count)
-    if count.now and not stated and recipe.makes and (recipe.makes.verb == "Serves") == count.of_people:
-        # The number to reach matters more than the cook's memory of the old one.
-        now = recipe.makes.count
+    # In "not 8, 3" the number to reach matters more than the cook's memory of the old one.
+    makes = recipe.makes
+    counts_the_same = makes and (not count.noun if makes.verb == "Serves" else not count.of_people)
+    now = (
+        stated
+        or (None if counts_the_same else count.now)
+        or _present(recipe, count._replace(noun="") if count.now else count)
+    )
     return (count.wanted + now * count.is_extra) / now
 
 
@@ -142,13 +149,14 @@ def _scaled(
     if factor <= 0:
         raise BadInput("That would leave nothing to cook: the amount must be more than zero.")
     if factor == 1:
-        return make_change(recipe, first, ["The recipe already makes that much."], restrictions)
+        return make_change(recipe, first, ["The recipe already makes that much.", *remarks], restrictions)
     edits = [*first, Scale(float(factor))]
     after = apply_edits(recipe, edits)
     size = (
         f"{Quantity(factor)} times" if factor.denominator <= 4 and factor > 1 else f"{float(factor):.0%} of"
     )
     now = f"Now {str(after.makes).lower()}: " if after.makes else "Now "
+    size = "twice" if factor == 2 else "half" if factor == Fraction(1, 2) else size
     headline = f"{now}{size} the amounts, with the same times and temperatures."
     advice = [*cooking_advice(recipe, factor), *measuring_advice(after)]
     return make_change(recipe, edits, [headline, *remarks, *advice], restrictions)

@@ -79,7 +79,8 @@ def measuring_advice(scaled: Recipe) -> Iterator[str]:
             if size and (unit := size.quantity.unit) and unit.kind != "length":
                 measures = ("g", "ml") if unit.system == "metric" else ("oz", "fl oz")
                 total = in_measure(size.quantity * count.low, measures[unit.kind == "volume"], Measured())
-                yield f"The {container[0].lower()} size is unchanged: you need about {total} of {item.name} in all."
+                name = item.name.removeprefix(f"{container[0]} ")
+                yield f"The {container[0].lower()} size is unchanged: you need about {total} of {name} in all."
 
 
 def _part_of_an_egg(item: Ingredient, count: Fraction, grams: int) -> Iterator[str]:

@@ -11,9 +11,10 @@ from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import ingredients_named
-from tools.recipe.numbers import DIGITS, exact, parse_number
+from tools.recipe.line_words import LINKS, descriptors
+from tools.recipe.numbers import DIGITS, exact, nearest, parse_number
 from tools.recipe.recipe import Recipe
-from tools.recipe.units import UNIT
+from tools.recipe.units import CONTAINERS, PIECES, UNIT
 from tools.recipe.words import any_of, singular, stems
 
 _DATA = load_toml(__file__, "scale_wishes.toml")
@@ -36,6 +37,8 @@ class Count(NamedTuple):
 class Stock(NamedTuple):
     factor: Fraction
     item: Ingredient
+    span: tuple[int, int]
+    """Where the wish says so."""
 
 
 def with_digits(wish: str) -> str:
@@ -67,23 +70,21 @@ def stated_yield(wish: str) -> tuple[str, Fraction | None, str]:
     return WORDS["{states}"].sub(" ; ", wish), _number(found[-1]), verb
 
 
-def _is_about_a_food(wish: str, end: int) -> bool:
-    """ "Double the garlic" is not the whole recipe."""
+def _is_about_a_food(wish: str, start: int, end: int) -> bool:
+    """ "Double the garlic" is not the whole recipe, but "I only have half the chicken" is."""
     lead = re.match(r" (?:(?:of|the|as|much|many|up|on|amount|quantity|an?) )*", wish[end:])
-    foods = find_foods(wish)
-    return bool(lead) and any(
-        lead
-        and found.start == end + lead.end()
-        and found.food.group != "prepared"
-        and not WORDS["{whole}"].match(wish, found.start)
-        for found in foods
+    is_stock = WORDS["(?:have|got) $"].search(wish[:start]) and lead and re.search("the|as", lead[0])
+    if not lead or is_stock or WORDS["{whole}"].match(wish, end + lead.end()):
+        return False
+    return any(
+        found.start == end + lead.end() and found.food.group != "prepared" for found in find_foods(wish)
     )
 
 
 def read_factor(wish: str) -> Fraction | None:
     for pattern, rule in _DATA["factors"]:
         for found in WORDS[pattern].finditer(wish):
-            if _is_about_a_food(wish, found.end()) or WORDS["{negated} $"].search(wish[: found.start()]):
+            if _is_about_a_food(wish, *found.span()) or WORDS["{negated} $"].search(wish[: found.start()]):
                 continue
             said = found.groupdict()
             n = _DATA["parts"].get(said.get("part") and singular(said["part"]), 1)
@@ -105,8 +106,11 @@ def read_count(wish: str) -> Count | None:
     of_people = bool(WORDS["{people}|{company}"].search(wish))
     for pattern in _DATA["changes"]:
         if found := WORDS[pattern].search(wish):
-            return Count(_number(found), _number(found, "now"), of_people)
-    for pattern, sign in _DATA["extras"]:
+            thing = WORDS["{n} (?!{filler}\\b|to\\b|into\\b|rather\\b|{pieces})([a-z]+)"].search(found[0])
+            return Count(
+                _number(found), _number(found, "now"), of_people, thing[1] if thing and not of_people else ""
+            )
+    for pattern, sign in () if WORDS.find("and_me", wish) else _DATA["extras"]:
         if found := WORDS[pattern].search(wish):
             return Count(
                 sign * (_number(found) if found.groupdict().get("n") else 1), None, of_people, is_extra=True
@@ -134,55 +138,59 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
     """For each ingredient of which the cook has a stated amount, the batch that uses it up."""
     stocks = []
     for found in find_foods(wish):
-        before = wish[: found.start]
-        said = re.search(
-            rf"(?:{DIGITS}|\bhalf an?\b|\ban?\b)(?:[ -]?{UNIT})?(?: (?!and\b|for\b|with\b|people\b)[a-z]+){{0,3}} $",
-            before,
-        )
-        after = re.match(
-            rf"(?: \w+)? (?:is|are|weighs?|comes? in) (?:only |just |about )?({DIGITS} ?{UNIT})",
-            wish[found.end :],
-        )
-        if not (said or after) or (
-            said and not after and WORDS["{asks_for} $"].search(before[: said.start()])
-        ):
-            continue
-        lines = [
-            recipe.ingredients[index] for index in ingredients_named(recipe, wish[found.start : found.end])
-        ]
+        name = wish[found.start : found.end]
+        lines = [recipe.ingredients[index] for index in ingredients_named(recipe, name)]
         if not lines or found.food.group == "prepared":
             continue
-        amount = f"{after[1]} " if after else said[0] if said else ""
-        if re.match(r"an? ", amount) and not re.search(
-            rf"\b(?:{UNIT}|single|stick|can|tin)\b|only|just", before[-30:]
-        ):
+        if after := WORDS["{weighs}"].match(wish, found.end + 1):
+            amount, span = after["amount"], (found.start, after.end())
+        elif before := _amount_before(wish[: found.start]):
+            amount, span = before, (found.start - len(before), found.end)
+        else:
             continue
-        have = Ingredient(re.sub(r"^an? (?=\d)|\bsingle ", "", amount) + wish[found.start : found.end])
+        have = Ingredient(re.sub(r"^an? (?=\d)|\bsingle ", "", f"{amount.strip()} {name}"))
         same = [item for item in lines if item.food is lines[0].food]
-        stocks.append(Stock(_share(have, same), lines[0]))
+        stocks.append(Stock(_share(have, same), lines[0], span))
     return stocks
 
 
-def _share(have: Ingredient, lines: list[Ingredient]) -> Fraction:
-    def kind(item: Ingredient) -> str:
-        unit = item.quantity and item.quantity.unit
-        pieces = set(stems(item.text)) & {
-            "can",
-            "tin",
-            "jar",
-            "stick",
-            "head",
-            "bulb",
-            "bunch",
-            "pack",
-            "packet",
-        }
-        return unit.kind if unit else "container" if pieces & {"can", "tin"} else "".join(sorted(pieces))
+def _amount_before(text: str) -> str:
+    """The "2 ripe " that ends the text before a food, unless the wish is to add that much."""
+    for found in WORDS["{n}(?:[ -]?{unit})?|(?:half )?an?(?: {unit})?"].finditer(text):
+        between = set(stems(text[found.end() :]))
+        describes = re.fullmatch(
+            r"[a-z ]*", text[found.end() :]
+        ) and between <= descriptors() - LINKS | PIECES | {"of", "single"}
+        is_article = found[0] in ("a", "an") and not (
+            between & {*PIECES, "single"} or WORDS["{limited}"].search(text)
+        )
+        if (
+            describes
+            and not is_article
+            and not WORDS["(?:{asks_for}|{serving_word}) $"].search(text[: found.start()])
+        ):
+            return text[found.start() :]
+    return ""
 
-    sized = [amount for amount in amounts_in_line(have.text) if not amount.scales]
-    if have.quantity and not sized and all(item.quantity and kind(item) == kind(have) for item in lines):
-        return have.quantity.size / sum(item.quantity.size for item in lines if item.quantity)
-    grams = Ingredient(f"{have.quantity} {lines[0].name}").grams if not kind(have) else have.grams
-    if grams and all(item.grams for item in lines):
-        return exact(grams / sum(item.grams or 0 for item in lines))
-    raise Unclear(f'The recipe calls for "{lines[0]}". How much do you have, measured that way?')
+
+def _counted_in(item: Ingredient) -> str:
+    """What its number counts: mass, volume, cans, a piece such as a stick, or with nothing the food itself."""
+    if item.quantity and item.quantity.unit:
+        return item.quantity.unit.kind
+    words = set(stems(item.text))
+    return "cans" if words & CONTAINERS else " ".join(sorted(words & set(_DATA["bundles"])))
+
+
+def _share(have: Ingredient, lines: list[Ingredient]) -> Fraction:
+    """454 g is meant as a pound, and not as a hair more."""
+    is_sized = any(not amount.scales for amount in amounts_in_line(have.text))
+    alike = all(item.quantity and _counted_in(item) == _counted_in(have) for item in lines)
+    grams = have.grams if _counted_in(have) else Ingredient(f"{have.quantity} {lines[0].name}").grams
+    if have.quantity and alike and not is_sized:
+        share = have.quantity.size / sum(item.quantity.size for item in lines if item.quantity)
+    elif grams and all(item.grams for item in lines):
+        share = exact(grams / sum(item.grams or 0 for item in lines))
+    else:
+        raise Unclear(f'The recipe calls for "{lines[0]}". How much do you have, measured that way?')
+    neat = nearest(share, (2, 3, 4))
+    return neat if abs(neat - share) < share / 100 else share

@@ -41,6 +41,8 @@ def gas_mark(celsius: float) -> str:
 def is_setting(text: str, found: Temperature) -> bool:
     """Whether it is set on a dial, and not read from a thermometer in the food."""
     before = text[sentence_at(text, found.start)[0] : found.start]
+    if re.match(r"\.? oven", text[found.end :]):
+        return True
     if found.celsius < 100:
         return bool(re.search(r"\boven (?:\w+ )?(?:to|at) $|\bbake at $", before, re.I))
     return found.celsius > 155 or bool(_OVEN.search(before) and not _PROBED.search(before[-30:]))
@@ -65,6 +67,8 @@ def readings(text: str) -> list[list[Temperature]]:
 
 def span_of(text: str, group: list[Temperature]) -> tuple[int, int]:
     start, end = group[0].start, group[-1].end
+    if re.match(r"\. [a-z]", text[end:]):
+        return start, end + 1
     return start, end + ("(" in text[start:end] and text.startswith(")", end))
 
 
@@ -73,11 +77,12 @@ def _written(low: int, high: int, scale: str) -> str:
 
 
 def in_scale(text: str, group: list[Temperature], scale: str) -> str:
-    if own := next((found for found in group if found.scale == scale), None):
-        return _written(own.low, own.high, scale)
-    found = group[0]
-    exactly = not is_setting(text, found)
+    """The writer's own figure, unless it would cook the food less: "165°F (70°C)"."""
+    found, exactly = group[0], not is_setting(text, group[0])
     low, high = (converted_degrees(end, found.scale, exactly=exactly) for end in (found.low, found.high))
+    own = next((each for each in group if each.scale == scale), None)
+    if own and not (exactly and found.celsius < 75 and own.low < low):
+        return _written(own.low, own.high, scale)
     return _written(low, high, scale)
 
 

@@ -13,8 +13,9 @@ from tools.recipe.ingredient_edits import ingredients_named
 from tools.recipe.recipe import Recipe
 
 WORDS = Patterns(load_toml(__file__, "convert_wishes.toml"))
-_KINDS = ("grams", "weight", "ml", "ounces", "fluid_ounces", "cups", "spoons", "sticks", "celsius", "fahrenheit", "cm", "inch", "metric", "us")  # fmt: skip
-_SOURCE_UNITS = {"spoons": ("tsp", "dsp", "tbsp"), "ounces": ("oz", "lb"), "fluid_ounces": ("fl oz",), "ml": ("ml", "cl", "dl", "l"), "grams": ("g", "kg")}  # fmt: skip
+_MEASURES = load_toml(__file__, "measures.toml")
+_KINDS = tuple(_MEASURES["opposites"])
+_SOURCE_UNITS: dict[str, list[str]] = _MEASURES["units_called"]
 _QUESTION = "Which units would you like: metric, US cups and ounces, grams, millilitres, °C, °F or gas marks?"
 
 
@@ -30,6 +31,8 @@ class Wanted:
     ruler: Ruler | None = None
     spoons: bool = False
     """Small spoons are converted too."""
+    sticks: bool = False
+    """Butter is listed in sticks."""
     sources: frozenset[str] = frozenset()
     """Only amounts in these units."""
     lines: frozenset[int] | None = None
@@ -90,8 +93,7 @@ def read_wanted(recipe: Recipe, wish: str) -> Wanted:
     if no_scales:
         kinds = kinds - {"grams", "weight", "ounces"} | (set() if "ml" in kinds else {"cups"})
     if not kinds:
-        opposites = load_toml(__file__, "measures.toml")["opposites"]
-        kinds = {opposites[kind] for kind in unwanted}
+        kinds = {_MEASURES["opposites"][kind] for kind in unwanted}
     if not (kinds or dials):
         if not WORDS.find("just_convert", wish):
             raise Unclear(_QUESTION)
@@ -142,7 +144,9 @@ def _amounts(kinds: set[str], unwanted: set[str], wish: str) -> Wanted:
     only = unwanted <= _SOURCE_UNITS.keys() and WORDS.find("from_to", wish) and not kinds & SYSTEMS.keys()
     sources = frozenset(name for kind in unwanted for name in _SOURCE_UNITS[kind]) if only else frozenset()
     spoons = "spoons" in unwanted or bool(WORDS.find("spoons_too", wish))
-    return replace(wanted, solids=solids, liquids=liquids, sources=sources, spoons=spoons)
+    return replace(
+        wanted, solids=solids, liquids=liquids, sources=sources, spoons=spoons, sticks="sticks" in kinds
+    )
 
 
 def _narrowed(wanted: Wanted, wish: str) -> Wanted:

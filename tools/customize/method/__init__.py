@@ -10,8 +10,8 @@ from tools.customize.method.draft import Proposal, with_times
 from tools.customize.method.equipment import other_heat, other_pan, other_tool
 from tools.customize.method.quicker import quicker
 from tools.customize.method.safety import unsafe_reason
-from tools.customize.method.settings import temperature_set, time_set
-from tools.customize.method.simpler import one_pot, simpler
+from tools.customize.method.settings import heat_set, temperature_set, time_set
+from tools.customize.method.simpler import one_pot, regrouped, simpler
 from tools.measure.wishes import plain
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
@@ -21,13 +21,13 @@ from tools.recipe.restrictions import Restriction
 __all__ = ["propose_method", "unsafe_reason"]
 
 _Proposer = Callable[[Recipe, str], Proposal | None]
-# One wish may draw on every group, but on only one in a group: an air fryer or a smaller tin is itself the way to be quicker.
+# A wish may draw on every group, but on only one in each: an air fryer is itself the way to be quicker.
 _GROUPS: tuple[tuple[_Proposer, ...], ...] = (
-    (temperature_set,),
+    (temperature_set, heat_set),
     (other_heat, other_pan, time_set, quicker),
     (other_tool,),
     (one_pot, simpler),
-    (more_detail,),
+    (regrouped, more_detail),
     (make_ahead,),
 )
 

@@ -37,6 +37,10 @@ def in_cooker(recipe: Recipe, name: str) -> Proposal:
         for action in draft.actions
     ):
         raise Declined(cooker["unsuited"])
+    if main.minutes < _DATA["least_beside_a_bake"] and any(
+        action.matches(_DATA["bake"]) for action in draft.actions
+    ):
+        raise Declined(cooker["unsuited"])
     rule = next(rule for rule in _DATA["times"] if main.matches(rule))
     if name not in rule:
         raise Declined(rule["decline"])
@@ -85,7 +89,7 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
     ]
     added = joined(filter(None, dict.fromkeys((*named, meat))))
     cue = re.sub(r",? (?:for )?(?:about )?[\d¼-¾].{0,14}(?:minutes?|hours?).*", "", main.cue)
-    reduces = bool(WORDS["thick\\w*|reduced|absorbed|dry|cooked away|coats|glaz\\w+"].search(cue))
+    reduces = bool(WORDS["thick\\w*|reduce[sd]|absorbed|dry|cooked away|coats|glaz\\w+"].search(cue))
     cue = "" if reduces else cue
     if main.matches(_DATA["braise"]):
         cue = cue or _DATA["braise"]["cue"]
@@ -119,13 +123,10 @@ def _brown_in_it(draft: Draft, cooker: dict[str, Any]) -> None:
     """The pot in which the dish was started becomes the cooker."""
     sealed = next(action for action in draft.actions if "pressure-cook" in action.text)
     for action in reversed(draft.actions[: draft.actions.index(sealed)]):
-        found = WORDS["an? (?:[\\w-]+,? ){0,3}?{vessel}(?: {heat_level})?"].search(action.text)
-        if found and not WORDS["oven|roast"].search(draft.text(action.step).replace("Dutch oven", "")):
-            if not WORDS["meanwhile|another|separate"].search(draft.text(action.step)):
-                draft.put(
-                    action.step, action.start + found.start(), action.start + found.end(), cooker["vessel"]
-                )
-                return
+        found = WORDS["an? (?:[\\w-]+,? ){0,3}?{vessel}(?! of)(?: {heat_level})?"].search(action.text)
+        if found and not WORDS[_DATA["elsewhere"]].search(draft.text(action.step)):
+            draft.put(action.step, action.start + found.start(), action.start + found.end(), cooker["vessel"])
+            return
     if "cooker" not in draft.text(sealed.step):
         draft.precede(sealed, cooker["move"])
 

@@ -60,14 +60,14 @@ def _quoted(draft: Draft, wish: str) -> list[Action]:
 def _meant(draft: Draft, wish: str) -> list[Action]:
     """The actions whose verb and food the wish names; none if it is about the whole recipe."""
     words = word_forms(wish)
-    foods = [found.food.name for found in find_foods(wish)]
+    foods = [found.food for found in find_foods(wish)]
     asks_doneness = WISHES.find("doneness", wish)
     if WISHES.find("whole_recipe", wish) and not asks_doneness and not WISHES["how|what"].search(wish):
         return []
 
     def fit(action: Action) -> float:
         names_verb = action.verb in words and action.verb not in _DATA["everyday_verbs"]
-        names_food = any(food.is_a(*foods) for food in action.foods)
+        names_food = any(own.is_a(food.name) or food.is_a(own.name) for own in action.foods for food in foods)
         return 2 * names_verb + names_food * (1 + action.heats / 2) + bool(asks_doneness and action.heats) / 4
 
     best = max(map(fit, draft.actions), default=0)
@@ -99,6 +99,11 @@ def _spell_out(draft: Draft, action: Action, text: str, how: str) -> None:
     following = _next_in_sentence(draft, action)
     if how and following:
         draft.put(action.step, action.start, following.start, f"{text}. {how} Then ")
+        earlier = [
+            each for each in draft.actions if each.step == action.step and each.end == action.start - 2
+        ]
+        if earlier and earlier[0].verb and draft.text(action.step)[earlier[0].end] == ",":
+            draft.put(action.step, earlier[0].end, action.start, " and ")
         return
     needs_comma = (
         text != action.text and "until" in text and draft.text(action.step).startswith(" and", action.end)

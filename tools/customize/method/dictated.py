@@ -98,7 +98,7 @@ def step_added(recipe: Recipe, typed: str) -> Proposal | None:
         )
     after = _place(recipe, wish, sentence, numbers)
     edits, remarks = _with_new_foods(recipe, [InsertStep(after, sentence)])
-    if WISHES["{prepares}"].match(sentence) and not (durations_in(sentence) or _QUOTED.search(text)):
+    if WISHES["{prepares}|rest"].match(sentence) and not (durations_in(sentence) or _QUOTED.search(text)):
         edits += spelled_out(apply_edits(recipe, edits), [after])
     return edits, remarks
 
@@ -169,19 +169,13 @@ def step_rewritten(recipe: Recipe, typed: str) -> Proposal | None:
 
 def step_removed(recipe: Recipe, typed: str) -> Proposal | None:
     wish = plain(typed)
-    if found := WISHES["{remove_step} (?:the )?(?P<what>steps? [\\w ,&-]+|\\w+ step)(?<! from step)"].search(
-        wish
-    ):
-        if numbers := steps_named(recipe, found["what"]):
-            return _checked(
-                recipe, [RemoveStep(number + 1) for number in sorted(numbers, reverse=True)], numbers
-            )
-    found = WISHES[
-        "(?:{remove_step}|dont bother(?: with)?|no) (?:the )?(?P<what>\\w+ing\\b[^,.;]*|[\\w ]+ (?:step|part|bit))|dont (?:bother to |need to |want to )?(?P<verb>\\w+ (?:it|them|the [\\w ]+))"
-    ].search(wish)
+    found = WISHES.find("drops_numbered", wish)
+    if found and (numbers := steps_named(recipe, found["what"])):
+        return _checked(recipe, [RemoveStep(number + 1) for number in sorted(numbers, reverse=True)], numbers)
+    found = WISHES.find("drops_action", wish)
     if (
         not found
-        or WISHES["{no_wait}|{not_fried}"].search(wish)
+        or WISHES["{no_wait}|{not_fried}|{on_hob}"].search(wish)
         or any(food.start <= found.start("what") < food.end for food in find_foods(wish))
     ):
         return None
@@ -229,7 +223,8 @@ def _checked(
         and (longest.place == "oven" or any(map(is_raw_meat, longest.in_use)))
     ):
         raise Declined(
-            f"Step {longest.step + 1} is what cooks it, and without that time it would be undercooked. I can look for other ways to make it quicker."
+            f"Step {longest.step + 1} is what cooks it, and without that time it would be undercooked. I "
+            "can look for other ways to make it quicker."
         )
     before, now = first_uses(recipe), first_uses(after)
     orphans = [recipe.ingredients[line] for line in before if line not in now]
@@ -239,7 +234,8 @@ def _checked(
     )
     if is_needed or len(orphans) > _MOST_ORPHANS * may_orphan:
         raise Declined(
-            f"Then nothing would use the {joined(item.name for item in orphans)}. Tell me what should happen to them, or which to leave out."
+            f"Then nothing would use the {joined(item.name for item in orphans)}. Tell me what should "
+            "happen to them, or which to leave out."
         )
     edits, remarks = _with_new_foods(recipe, [*edits, *(Remove(str(item)) for item in orphans)])
     return edits, remarks + [

@@ -17,7 +17,7 @@ Proposal = tuple[list[Edit], list[str]]
 
 
 class Draft:
-    """Changes are placed by their positions in the recipe as it was, and one that overlaps an earlier one is ignored."""
+    """Positions refer to the recipe as it was. A change that overlaps an earlier one is ignored."""
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe

@@ -54,9 +54,11 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         raise Unclear(
             "What can you cook with: a microwave, an air fryer, a slow cooker, a pressure cooker or a barbecue?"
         )
-    if (wanted and lacking not in ("no_oven", "no_hob")) or (
-        wanted == "barbecue" and not _lacks(wish, "grill")
-    ):
+    if wanted == "hob" and lacking in ("no_broiler", "no_barbecue"):
+        return move(recipe, "no_barbecue")
+    # With no oven or no hob at all, everything that needs one has to move.
+    is_whole = lacking in ("no_oven", "no_hob") and wanted != "barbecue"
+    if wanted and not is_whole and not (wanted == "barbecue" and _lacks(wish, "grill")):
         return move(recipe, wanted, only)
     return move(recipe, lacking) if lacking else None
 
@@ -74,6 +76,8 @@ def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
     if WISHES.find("by_hand", wish):
         proposal = move(recipe, "no_mixer")
         return proposal if proposal[0] else move(recipe, "no_blender")
+    if _has(wish, "small_oven"):
+        return [], [load_toml(__file__, "moves.toml")["small_oven"]["remark"]]
     for thing, stand_in in load_toml(__file__, "moves.toml")["stand_ins"].items():
         if _lacks(wish, thing):
             draft.substitute(WORDS[stand_in["words"]], stand_in["new"])

@@ -23,7 +23,8 @@ from tools.recipe.timing import temperatures_in
 _DATA = load_toml(__file__, "moves.toml")
 _USUAL_OVEN = 190
 _ASIDES = re.compile(
-    r",? (?:partly |partially )?(?:un)?covered\b,?|, (?:turn|stirr|bast|spoon|flipp|shak|skimm|toss|scrap|press|whisk|check)ing\b.*| ?,? *$"
+    r",? (?:partly |partially )?(?:un)?covered\b,?|, (?:turn|stirr|bast|spoon|flipp|shak|skimm|toss|scrap|"
+    r"press|whisk|check)ing\b.*| ?,? *$"
 )
 
 
@@ -42,8 +43,10 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
                 draft.drop(action)
         return draft.edits(), [plan["already"]]
     remarks = [target["remark"]]
-    finishing = finishing_bake(draft)
+    finishing, begun = finishing_bake(draft), set[str]()
     for action in actions:
+        if action.matches(_DATA["only_moved"]):
+            continue
         rule = next(
             rule
             for rule in target["rules"]
@@ -51,7 +54,11 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
         )
         if "decline" in rule:
             raise Declined(rule["decline"])
-        _recook(draft, action, rule, target, is_first=action is actions[0])
+        _recook(draft, action, rule, target)
+        first = worded(recipe, rule.get("first", ""), oven=degrees(recipe, _oven_setting(draft, action)))
+        if first and first not in begun:
+            begun.add(first)
+            _begin_with(draft, action, first)
         remarks += [rule["remark"]] if "remark" in rule else []
         if rule.get("finishing") and plan["to"] == "hob":
             _finish_on_the_hob(draft)
@@ -127,9 +134,7 @@ def _time(action: Action, rule: dict[str, Any]) -> str:
     return written_time(least, max(most, least * 1.2))
 
 
-def _recook(
-    draft: Draft, action: Action, rule: dict[str, Any], target: dict[str, Any], *, is_first: bool
-) -> None:
+def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str, Any]) -> None:
     recipe, step = draft.recipe, draft.text(action.step)
     if rule.get("keep"):
         return
@@ -158,8 +163,7 @@ def _recook(
         or "uncovered" in action.text
     ):
         where = where.removesuffix(", covered,")
-    setting = _oven_setting(draft, action)
-    cooler = min(200, max(140, setting - 20))
+    cooler = min(200, max(140, _oven_setting(draft, action) - 20))
     where = worded(recipe, where.replace("{cooler}", f"{{{cooler}C}}"))
     time = _time(action, rule)
     cue = "" if WORDS[rule.get("unless_cue", "(?!)")].search(cue) else cue
@@ -175,8 +179,6 @@ def _recook(
     if action.heats and _decides_doneness(draft, action, rule):
         text = with_doneness(text, doneness(recipe, action, whole_pot=not action.has_raw_meat))
     draft.rewrite(action, text + "," * ("until" in text and step.startswith(" and", action.end)))
-    if "first" in rule and (is_first or rule.get("each_time")):
-        _begin_with(draft, action, worded(recipe, rule["first"], oven=degrees(recipe, setting)))
     if "then" in rule:
         draft.follow(action, worded(recipe, rule["then"]))
 
@@ -249,7 +251,12 @@ def _tidied(draft: Draft, moved: list[Action], plan: dict[str, Any], target: dic
             draft.drop(action)
     edits = draft.edits()
     second = Draft(apply_edits(draft.recipe, edits))
-    for pattern, new in target.get("words", ()):
+    oven = (
+        [(_DATA["only_moved"]["words"], target["there"])]
+        if "there" in target and "oven" not in still_used
+        else []
+    )
+    for pattern, new in (*target.get("words", ()), *oven):
         second.substitute(re.compile(rf"(?:\b|(?=\W))(?:{pattern})(?!\w)", re.I), new)
     return edits + second.edits()
 

@@ -70,6 +70,7 @@ def _limit(wish: str) -> float | None:
     wish = re.sub(
         r"\ban hour and a half\b", "90 minutes", re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish)
     )
+    wish = re.sub(r"\b((?:eat|ready|done|table) in [1-9]\d)(?=\W*$|,)", r"\1 minutes", wish)
     for time in durations_in(wish):
         before, after = wish[: time.start], wish[time.end + 1 :]
         is_alone = not re.search(r"\w", before + after.replace("please", ""))

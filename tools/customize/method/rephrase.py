@@ -13,11 +13,13 @@ _BEFORE_TIME = re.compile(
     r"(?:(?:at least|about|around|approximately|roughly|up to|another|a further|an additional) )*$", re.I
 )
 _AFTER_TIME = re.compile(
-    r"(?:,? (?:or|and) (?:up to |preferably |ideally )?(?:overnight|longer|\d+ (?:hours|days)))*(?:,? (?:preferably|ideally) overnight)?",
+    r"(?:,? (?:or|and) (?:up to |preferably |ideally )?(?:overnight|longer|\d+ (?:hours|days)))*(?:,? "
+    r"(?:preferably|ideally) overnight)?",
     re.I,
 )
 _PLACES = re.compile(
-    r",? (?:(?:in|into|on|under) (?:the|an?) (?:[\w-]+,? ){0,3}?(?:oven|grill|broiler|barbecue|rack|grate|stone|skillet|pan|pot|saucepan|wok|griddle)|"
+    r",? (?:(?:in|into|on|under) (?:the|an?) (?:[\w-]+,? ){0,3}?(?:oven|grill|broiler|barbecue|rack|grate|"
+    r"stone|skillet|pan|pot|saucepan|wok|griddle)|"
     r"in (?:the )?preheated \w+|on the \w+ (?:rack|shelf)|(?:over|on) (?:the )?(?:\w+ )?(?:coals|flame))\b",
     re.I,
 )

@@ -14,7 +14,8 @@ from tools.recipe.timing import durations_in, temperatures_in
 _DATA = load_toml(__file__, "hazards.toml")
 _WORDS = Patterns(_DATA["words"])
 _AGE = re.compile(
-    rf"\b({NUMBER})[ -]?(months?|mo|mths?|weeks?|years?|yrs?|yo)\b(?:[ -]olds?|(?<=yo)|(?<=mo))|\b(?:is|hes|shes) ({NUMBER}) (months)"
+    rf"\b({NUMBER})[ -]?(months?|mo|mths?|weeks?|years?|yrs?|yo)\b(?:[ -]olds?|(?<=yo)|(?<=mo))|\b(?:is|"
+    rf"hes|shes) ({NUMBER}) (months)"
 )
 _MOST_MINUTES_WARM = 120
 
@@ -95,7 +96,7 @@ def _foods(recipe: Recipe, said: str, asked: str) -> Iterator[str]:
     yield from (f"uses {kind}" for kind in _kinds((*own, *named)))
     meats = [food for food in named if is_raw_meat(food) and not food.vague]
     yield from _kinds(meats or own)
-    keeps = _WORDS.find("keeps", recipe.title) and not _WORDS.find("spoils", recipe.title)
+    keeps = _WORDS.find("keeps", recipe.title) and not _WORDS.find("moist", recipe.title)
     names_perishable = _WORDS.find("spoils", asked) or "raw flesh" in set(_kinds(named))
     if names_perishable or not (keeps or _WORDS.find("harmless", asked)):
         yield "perishable"

@@ -5,7 +5,7 @@ import re
 from tools.base.errors import Declined, Unclear
 from tools.customize.method.actions import WORDS, Action, is_raw_meat
 from tools.customize.method.draft import Draft, Proposal, degrees
-from tools.customize.method.rephrase import with_time
+from tools.customize.method.rephrase import with_heat, with_time
 from tools.customize.method.wishes import WISHES, actions_named, steps_named
 from tools.measure.minutes import exact_time
 from tools.measure.temperatures import is_setting, readings, span_of
@@ -13,7 +13,8 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.timing import durations_in
 
 _SETTING = re.compile(
-    r"\b(?:at|to|on|be|oven|temp\w*) (\d{2,3})(?! ?(?:min|g\b|ml|cal|kcal|%|\d))(?: ?(?:°|º|degrees?))? ?(c|f|celsius|fahrenheit)?\b"
+    r"\b(?:at|to|on|be|oven|temp\w*) (\d{2,3})(?! ?(?:min|g\b|ml|cal|kcal|%|\d))(?: ?(?:°|º|degrees?))? ?"
+    r"(c|f|celsius|fahrenheit)?\b"
 )
 _LEAST_SHARE = 0.75
 _MOST_DEGREES_OFF = 35
@@ -21,6 +22,7 @@ _COOLEST_FOR_MEAT = 115
 
 
 def time_set(recipe: Recipe, wish: str) -> Proposal | None:
+    wish = re.sub(r"(?<!not )(?<!of )(?<!than )(?<!wait )\bovernight\b", "8 hours", wish)
     times = [
         time
         for time in durations_in(wish)
@@ -81,7 +83,8 @@ def _check_time(action: Action, minutes: float) -> None:
         and not WORDS["fridge|refrigerat\\w+|chill"].search(action.text)
     ):
         raise Declined(
-            "More than 2 hours out of the fridge lets bacteria multiply in meat and fish, which is unsafe. Ask me to add a step that chills it instead."
+            "More than 2 hours out of the fridge lets bacteria multiply in meat and fish, which is "
+            "unsafe. Ask me to add a step that chills it instead."
         )
     needs_time = (
         action.place == "oven"
@@ -91,7 +94,8 @@ def _check_time(action: Action, minutes: float) -> None:
     )
     if action.heats and needs_time and minutes < action.time.least * _LEAST_SHARE:
         raise Declined(
-            f"In {exact_time(minutes, minutes)} it would be undercooked: step {action.step + 1} needs about {exact_time(*action.time[:2])}. I can look for other ways to make it quicker."
+            f"In {exact_time(minutes, minutes)} it would be undercooked: step {action.step + 1} needs "
+            f"about {exact_time(*action.time[:2])}. I can look for other ways to make it quicker."
         )
     if (
         action.place in ("oven", "broiler", "deep")
@@ -99,8 +103,26 @@ def _check_time(action: Action, minutes: float) -> None:
         and minutes > action.time.most * 2.5
     ):
         raise Declined(
-            f"It would burn: step {action.step + 1} needs only about {exact_time(*action.time[:2])}. For a darker finish, add a few minutes at a time."
+            f"It would burn: step {action.step + 1} needs only about {exact_time(*action.time[:2])}. For "
+            "a darker finish, add a few minutes at a time."
         )
+
+
+def heat_set(recipe: Recipe, wish: str) -> Proposal | None:
+    said = [
+        found
+        for found in WISHES["{heat}"].finditer(wish)
+        if not WISHES["(?:not|of) $"].search(wish[: found.start()])
+    ]
+    if not said:
+        return None
+    draft, steps = Draft(recipe), steps_named(recipe, wish)
+    meant = [action for action in draft.actions if action.step in steps] or actions_named(recipe, wish)
+    if not (on_the_hob := [action for action in meant if action.place == "hob"]):
+        return None
+    action = next((each for each in on_the_hob if WORDS["{heat_level}"].search(each.text)), on_the_hob[0])
+    draft.rewrite(action, with_heat(action.text, f"over {said[-1]['heat'].replace(' ', '-')} heat"))
+    return draft.edits(), ["The time will change with the heat, so go by the signs in the step."]
 
 
 def temperature_set(recipe: Recipe, wish: str) -> Proposal | None:
@@ -121,13 +143,14 @@ def temperature_set(recipe: Recipe, wish: str) -> Proposal | None:
     ]
     if not settings or number < 90:
         return None
-    action, group = settings[0]
+    group = settings[0][1]
     scale = (said[-1][2] or ("f" if number >= 275 else group[0].scale))[0].upper()
     celsius = number if scale == "C" else (number - 32) / 1.8
     change = celsius - group[0].celsius
     if celsius < _COOLEST_FOR_MEAT and any(is_raw_meat(food) for food in draft.actions[-1].in_use):
         raise Declined(
-            f"In so cool an oven the meat sits for hours where bacteria multiply, which is unsafe. Use {degrees(recipe, 120)} or more."
+            "In so cool an oven the meat sits for hours where bacteria multiply, which is unsafe. Use "
+            f"{degrees(recipe, 120)} or more."
         )
     if abs(change) > _MOST_DEGREES_OFF and WORDS["{baked_good}|{custard}"].search(recipe.title):
         outcome = (
@@ -136,14 +159,12 @@ def temperature_set(recipe: Recipe, wish: str) -> Proposal | None:
         raise Declined(
             f"At {number}°{scale} it would {outcome}. Stay within about 20°C (35°F) of the recipe's setting."
         )
-    start, end = span_of(action.text, group)
-    end += len(fan[0]) if (fan := re.match(r" ?\([^)]*(?:fan|gas)[^)]*\)", action.text[end:])) else 0
-    draft.put(
-        action.step,
-        action.start + start,
-        action.start + end,
-        f"{number}°{scale}" + " fan" * bool(re.search(r"\bfan\b", wish)),
-    )
+    new = f"{number}°{scale}" + " fan" * bool(re.search(r"\bfan\b", wish))
+    for action, same in settings:
+        if same[0].celsius == group[0].celsius:
+            start, end = span_of(action.text, same)
+            fan = re.match(r" ?\([^)]*(?:fan|gas)[^)]*\)", action.text[end:])
+            draft.put(action.step, action.start + start, action.start + end + (fan.end() if fan else 0), new)
     if abs(change) < 5:
         return draft.edits(), ["That is much the same heat, so the time stays."]
     advice = (

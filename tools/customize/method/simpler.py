@@ -2,17 +2,38 @@
 
 import re
 
-from tools.base.errors import Unclear
+from tools.base.errors import Declined, Unclear
 from tools.customize.method.actions import WORDS
 from tools.customize.method.draft import Draft, Proposal
-from tools.customize.method.wishes import WISHES
+from tools.customize.method.wishes import WISHES, steps_named
 from tools.recipe.editing import apply_edits
-from tools.recipe.edits import RemoveStep, RewriteStep
+from tools.recipe.edits import InsertStep, RemoveStep, RewriteStep
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
+from tools.recipe.step_words import sentences
 
 _REASON = re.compile(r", (?:since|because|so that|which|or (?:it|they|the \w+) will)\b[^.,;]*(?=\.)")
+_MOST_TURNS = 3
 _LONGEST_MERGED_STEP = 200
+
+
+def regrouped(recipe: Recipe, wish: str) -> Proposal | None:
+    """Steps that the wish names, joined into one or split at their sentences."""
+    merges = WISHES.find("merge", wish)
+    if not (merges or WISHES.find("split", wish)) or not (steps := sorted(steps_named(recipe, wish))):
+        return None
+    first = steps[0] + 1
+    if merges:
+        if len(steps) < 2 or steps[-1] - steps[0] >= len(steps):
+            raise Unclear("Which steps should be joined? They must follow one another.")
+        text = " ".join(str(recipe.steps[step]) for step in steps)
+        return [RewriteStep(first, text), *(RemoveStep(first + 1) for _ in steps[1:])], []
+    head, *rest = sentences(
+        re.sub(r", then (\w)", lambda found: f". {found[1].upper()}", str(recipe.steps[steps[0]]))
+    )
+    if not rest:
+        raise Unclear(f"Step {first} is a single action. Would you like it in more detail?")
+    return [RewriteStep(first, head), *(InsertStep(first + n, text) for n, text in enumerate(rest))], []
 
 
 def simpler(recipe: Recipe, wish: str) -> Proposal | None:
@@ -51,6 +72,8 @@ def one_pot(recipe: Recipe, wish: str) -> Proposal | None:
     ]
     if len(starts) < 2:
         return [], ["This already needs no more than one pan on the hob."]
+    if len(starts) > _MOST_TURNS:
+        raise Declined("This has too many parts to take turns in one pot. I can find you a one-pot recipe.")
     for number, (action, found) in enumerate(starts):
         if found:
             new = "the same pot" if number else "a large, wide pot"

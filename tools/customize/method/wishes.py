@@ -16,8 +16,10 @@ _ORDINALS: list[str] = _DATA["ordinals"]
 WISHES = Patterns(_DATA["words"])
 _NUMBER = rf"(?:\d+|(?!an?\b|half){NUMBER})"
 _STEPS = re.compile(
-    rf"\bsteps? ?#?(?P<numbers>{_NUMBER}(?:(?:, ?| and | ?& ?| ?[-–] ?| through ){_NUMBER}(?! ?(?:min|hour|hr|°|deg|\d)))*)\b"
-    rf"|(?<!\ba )(?<!\bas the )\b(?P<ordinal>{'|'.join(_ORDINALS)}|last|final|\d+(?:st|nd|rd|th)) (?:step|bit|part|stage)\b"
+    rf"\bsteps? ?#?(?P<numbers>{_NUMBER}(?:(?:, ?| and | ?& ?| ?[-–] ?| through ){_NUMBER}(?! ?(?:min|hour|"
+    r"hr|°|deg|\d)))*)\b"
+    rf"|(?<!\ba )(?<!\bas the )\b(?P<ordinal>{'|'.join(_ORDINALS)}|last|final|\d+(?:st|nd|rd|th)) (?:step|"
+    r"bit|part|stage)\b"
 )
 
 

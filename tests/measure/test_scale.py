@@ -1,0 +1,175 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.measure.recipes import BEANS, CHICKEN, CUTLETS, LOAF, SPONGE, STEW, lines, method, recipe, starter
+from tools.base.errors import BadInput, Declined, SousError, Unclear
+from tools.measure.scale import scale, scale_to
+from tools.recipe.timing import durations_in, temperatures_in
+
+
+@pytest.mark.parametrize(
+    ("wish", "servings"),
+    [
+        ("x3", 12),
+        ("1.5x", 6),
+        ("doubel it", 8),
+        ("halve it", 2),
+        ("three quarters of the recipe", 3),
+        ("half as much again", 6),
+        ("50% more", 6),
+        ("reduce by a quarter", 3),
+        ("we're 6", 6),
+        ("just me", 1),
+        ("me and my partner", 2),
+        ("from 4 to 9", 9),
+        ("not 8, 3", 3),
+        ("six instead of four", 6),
+        ("two more people", 6),
+        ("one person fewer", 3),
+        ("2 adults and 3 kids", 5),
+        ("me plus 4 friends", 5),
+        ("2 people for 3 days", 6),
+        ("a party of twenty five", 25),
+        ("feeding 10 at 7pm, in 30 minutes", 10),
+        ("serve 6 no parsley", 6),
+        ("double it but halve the onions", 8),
+        ("only one onion", 2),
+        ("I have 3 lb of beef, use it all", 6),
+        ("my beef is 454 g", 2),
+        ("I only have half the beef", 2),
+    ],
+)
+def test_a_wish_sets_the_servings(wish, servings):
+    assert scale(STEW, wish).recipe.servings == servings
+
+
+@pytest.mark.parametrize("wish", ["make more", "double the onions", "add 2 onions", ""])
+def test_a_wish_with_no_size_is_asked_about(wish):
+    with pytest.raises(Unclear, match="How much"):
+        scale(STEW, wish)
+
+
+def test_amounts_follow_but_cans_times_and_temperatures_stay():
+    doubled = scale(STEW, "double").recipe
+    assert lines(doubled)[0] == "4 lb beef chuck, cut into 1-inch cubes"
+    assert lines(doubled)[3] == "2 (14 oz) cans tomatoes"
+    assert method(doubled) == method(STEW)
+
+
+def test_the_scarcest_ingredient_decides():
+    assert lines(scale(LOAF, "I have 6 pears and 3 eggs").recipe)[3] == "3 eggs"
+
+
+def test_servings_outrank_a_shortage_which_is_pointed_out():
+    change = scale(LOAF, "for 16 people, though I only have 3 eggs")
+    assert change.recipe.servings == 16
+    assert 'this needs "4 eggs"' in change.summary
+
+
+def test_an_unstated_yield_is_asked_for_and_then_set():
+    with pytest.raises(Unclear, match="How many does it serve"):
+        scale(BEANS, "for 6")
+    scaled = scale(BEANS, "for 6. it serves 4").recipe
+    assert (scaled.servings, lines(scaled)[0]) == (6, "450 g dried kidney beans")
+
+
+def test_people_are_not_pieces():
+    assert scale(CUTLETS, "make 12").recipe.servings == 12
+    with pytest.raises(Unclear, match="How many people"):
+        scale(CUTLETS, "for 6 people")
+    assert str(scale(CUTLETS, "for 6 people, it serves 2").recipe.makes) == "Makes 12"
+
+
+def test_a_yield_by_volume():
+    syrup = recipe("Syrup", "Makes 500 ml", "300 g sugar | 300 ml water", ["Boil the sugar and water."])
+    assert lines(scale(syrup, "make 1 litre").recipe)[0] == "600 g sugar"
+
+
+@pytest.mark.parametrize(
+    ("wish", "eggs", "pan"),
+    [
+        ("my tin is 25cm", "6 eggs", "a 25 cm round tin"),
+        ("8x8 pan", "5 eggs", "an 8x8-inch pan"),
+        ("two 20 cm tins", "8 eggs", "two 20 cm round tins"),
+        ("a 1lb loaf tin", "2 eggs", "a 1 lb loaf tin"),
+        ("2 quart casserole", "5 eggs", "a 2 quart casserole"),
+    ],
+)
+def test_a_pan_sets_the_amounts_and_the_step(wish, eggs, pan):
+    scaled = scale(SPONGE, wish).recipe
+    assert lines(scaled)[2] == eggs
+    assert str(scaled.steps[0]) == f"Heat the oven to 180°C and grease {pan}."
+
+
+def test_a_pan_that_cannot_work_or_be_compared():
+    pie = recipe(
+        "Jam Tart", "", "1 pie crust | 200 g jam", ["Line a 23 cm tart pan with the crust and add the jam."]
+    )
+    with pytest.raises(Declined, match="shape"):
+        scale(pie, "a loaf tin")
+    with pytest.raises(Unclear, match="no baking pan"):
+        scale(STEW, "9x13 pan")
+
+
+@pytest.mark.parametrize(
+    ("dish", "wish", "advice"),
+    [
+        (LOAF, "double", "Use two 9x5-inch loaf pans"),
+        (SPONGE, "halve it", "use a 15 cm round pan"),
+        (LOAF, "three quarters", "For ½ of an egg, beat one and use 25 g"),
+        (STEW, "halve it", "about 7 oz of tomatoes in all"),
+        (CHICKEN, "x3", "in one layer"),
+        (CUTLETS, "x3", "more batches"),
+    ],
+)
+def test_advice(dish, wish, advice):
+    assert advice in scale(dish, wish).summary
+
+
+def test_a_large_batch_needs_no_stated_yield():
+    assert lines(scale_to(BEANS, factor=100).recipe)[0] == "30 kg dried kidney beans"
+
+
+@pytest.mark.parametrize(
+    "size",
+    [
+        {},
+        {"factor": 2, "servings": 2},
+        {"factor": 0},
+        {"servings": -1},
+        {"factor": float("nan")},
+        {"factor": 1e9},
+    ],
+)
+def test_impossible_sizes(size):
+    with pytest.raises(BadInput):
+        scale_to(STEW, **size)
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10_000), st.fractions(Fraction(1, 4), 8, max_denominator=12))
+def test_there_and_back_restores_the_recipe_and_no_time_or_heat_moves(number, factor):
+    original = starter()[number % len(starter())]
+    scaled = scale_to(original, factor=factor).recipe
+    assert scale_to(scaled, factor=1 / factor).recipe == original
+    for found_in in (durations_in, temperatures_in):
+        assert [each[:2] for each in found_in(method(scaled))] == [
+            each[:2] for each in found_in(method(original))
+        ]
+
+
+WORDS = (
+    "for 0 2 1/2 x half people eggs not from to cm tin 9x13 only dozen % it serves , a cups of flour by more"
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=7))
+def test_any_words_give_a_recipe_or_a_sentence(words):
+    try:
+        assert scale(LOAF, " ".join(words)).recipe.servings > 0
+    except SousError as error:
+        assert str(error).endswith((".", "?"))
