@@ -9,7 +9,7 @@ from tools.base.errors import Declined
 from tools.cookbook.starter_shelf import starter_texts
 from tools.customize.customize import fit
 from tools.recipe.checks import new_faults
-from tools.recipe.foods import find_foods
+from tools.recipe.mentions import foods_used
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, conflicts
 
@@ -22,13 +22,13 @@ def starter(name):
 
 
 def leftovers(before, after, restriction):
-    """Where a step still names a food that was taken out. "Vegan butter" and "oat milk" are not butter or milk."""
+    """Where a step still names a food that was taken out. "Vegan butter" is not butter."""
     kept = {food for item in after.ingredients for food in item.foods}
     gone = {item.food for item in before.ingredients if restriction.rules_out(item)} - kept
     return [
         step[found.start : found.end]
         for step in map(str, after.steps)
-        for found in find_foods(step)
+        for found in foods_used(step)
         if found.food in gone and not re.search(r"(?:-free|vegan) $", step[: found.start])
     ]
 

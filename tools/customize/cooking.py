@@ -182,7 +182,9 @@ class _Following:
     def _raise_temperatures(self, safe: int) -> None:
         written = {"C": f"{safe}°C", "F": f"{converted_degrees(safe, 'C', exactly=True)}°F"}
         for sentence, text in self.texts.items():
-            is_its_own = sentence.names(self.index) or not re.search("oil|water|milk", text)
+            is_its_own = re.search("inside|cent(?:er|re)|thickest", text) or not re.search(
+                "oil|water|milk", text
+            )
             if is_its_own and re.search("until|thermometer|internal", text):
                 low = [each for each in temperatures_in(text) if _LEAST_INSIDE < each.celsius < safe - 1]
                 self.texts[sentence] = splice(

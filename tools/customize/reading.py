@@ -19,11 +19,13 @@ _FILLER = re.compile(
 )
 _CLAUSE_END = r"[,.;:!?|]|\bbut\b|\bso (?:i|we|can|could|make)\b"
 _LESS = re.compile(
-    r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b"
+    r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half"
+    r"|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b"
 )
 _NOT = re.compile(r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing)\b")
 _WANTS = re.compile(
-    r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost|increase|with(?= *$)|lacks?|lacking|missing|bump|crank|bring|enough)\b"
+    r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost"
+    r"|increase|with(?= *$)|lacks?|lacking|missing|bump|crank|bring|enough)\b"
 )
 _COMPLAINS = re.compile(
     r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted"

@@ -100,7 +100,9 @@ def _plain_name(draft: Draft, index: int, new: Ingredient) -> str:
     name = everyday_name(new)
     kind = food_named(name)
     others = [item for n, item in enumerate(draft.recipe.ingredients) if n != index]
-    is_main = family_of(new.food) == "protein" or is_among(new.food, ["mushroom"])
+    is_main = (
+        family_of(new.food) == "protein" and not re.search("bacon|sausage|deli", new.name)
+    ) or is_among(new.food, ["mushroom"])
     is_unique = kind and not any(is_among(item.food, [kind.name]) for item in others)
     return name if is_main and is_unique and short_name(new) == new.name != name else ""
 
@@ -110,6 +112,8 @@ def _lower(sentence: str) -> str:
 
 
 def _is_interchangeable(listed: Ingredient, new: Ingredient) -> bool:
+    if is_among(listed.food, ["stock"]) and is_among(new.food, ["vegetable stock"]):
+        return True
     if not (listed.food and new.food) or (listed.contains, listed.may_contain) != (
         new.contains,
         new.may_contain,

@@ -4,6 +4,7 @@ import re
 
 from tools.base.data import load_toml
 from tools.base.text import capitalized
+from tools.recipe.foods import food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import Link, links_of
 from tools.recipe.recipe import Recipe
@@ -60,7 +61,7 @@ def renamed(recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, name: 
         each.step == link.step and each.start == end + 1 and step[end] == " " for each in links_of(recipe)
     ):
         end += len(" mixture") * (name.endswith(("slurry", "batter")) and step.startswith(" mixture", end))
-        return [put(start, end, as_one(name))]
+        return [put(start, end, as_one(name) if food_named(as_one(name)) else name)]
     if article and article[0].lower() != "each ":
         one = "an" if name[0] in "aeiou" else "a"
         return [put(article.start(), end, f"{one} {as_one(name)}" if is_counted else f"some of the {name}")]
@@ -85,7 +86,7 @@ def _described(step: str, link: Link, old: Ingredient, new: Ingredient) -> Span:
     is_piece = (
         tail
         and tail[0] != " if"
-        and singular(tail[0].strip()) not in {*stems(str(new)), "slice", "cube", "piece", "strip"}
+        and singular(tail[0].strip()) not in {*stems(str(new)), "slice", "cube", "piece", "strip", "mixture"}
     )
     return start, link.end + (len(tail[0]) if tail and is_piece else 0)
 

@@ -7,7 +7,7 @@ from tools.base.data import load_toml
 from tools.base.text import capitalized, joined
 from tools.recipe.line_words import descriptors
 from tools.recipe.numbers import DIGITS
-from tools.recipe.step_words import STEP_WORDS, VERB, sentence_at, sentence_spans
+from tools.recipe.step_words import HEATS, STEP_WORDS, VERB, sentence_at, sentence_spans
 from tools.recipe.units import PIECES
 from tools.recipe.words import any_form_of, any_of, is_plural, singular
 
@@ -36,6 +36,7 @@ _IS_FOR_THE_DISH = re.compile(r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|thro
 _ASIDE = re.compile(
     r"(?:(?:,| and) the other \w+|,? followed by|, then|,|,? and| with| in| on| over| into) $"
 )
+_LEADS_ON = r"(?: for the \w+)?,? (?:with|and|along with|together with|then|in) | for [^,]*, then (?=the )"
 _STANDS_ALONE = re.compile(rf"(?:\w+ly )?{any_of(STEP_WORDS['stand_alone'])}\b", re.I)
 
 
@@ -71,6 +72,12 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
     phrases = sorted(phrase_around(sentence, each) for each in (own, *inside))
     phrase = phrase_around(sentence, own)
     shorter = _less_list_item(sentence, phrase, phrases) or _less_clause(sentence, phrase, inside)
+    if (
+        re.fullmatch(r"(?:In|On|Using|With|Meanwhile|Next|Then|Finally)\b[^,]*\.", shorter)
+        and "," in sentence
+        and not inside
+    ):
+        shorter = shorter if re.search(rf" {VERB}\b", shorter) else ""
     # "Boil the eggs. Cool, peel and chop." has nothing left once the eggs go.
     for start, end in sentence_spans(text) if not shorter else ():
         is_next = (
@@ -106,12 +113,14 @@ def _less_list_item(sentence: str, phrase: Span, phrases: list[Span]) -> str | N
         items[0] = f"the {items[0]}"
     closing = re.search(r"\b(?:and|or)\b", sentence[run[-2][1] : run[-1][0]])
     listed = joined(items, closing[0]) if closing else ", ".join(items)
-    rest = sentence[run[-1][1] :]
+    head, rest = sentence[: run[0][0]], sentence[run[-1][1] :]
     if len(items) == 1:
         rest = rest.removeprefix(" together")
+        # The list began with things that are not foods: "the rice, patties, gravy and eggs".
+        head = re.sub(r"(, \w+), $", rf"\1 {closing[0]} ", head) if closing else head
         if not is_plural(items[0].split()[-1]) and run[-1] == phrases[-1]:
             rest = re.sub(r"\bthem\b", "it", rest)
-    return capitalized(sentence[: run[0][0]] + listed + rest)
+    return capitalized(head + listed + rest)
 
 
 def with_item(text: str, span: Span, name: str, others: Sequence[Span]) -> str:
@@ -156,6 +165,12 @@ def without_clauses(sentence: str, is_unwanted: Callable[[str], object]) -> str:
     return sentence if len(kept) == len(spans) else _rejoined(sentence, joiners, spans, kept)
 
 
+def _cut_at(head: str, joiner: re.Match[str]) -> str:
+    """A list that loses its last item keeps an "and"."""
+    kept = head[: joiner.start()].rstrip(",")
+    return re.sub(r", (?!.*(?:,| and ))", " and ", kept) if " and " in joiner[0] else kept
+
+
 def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
     joiners, spans = _clauses(sentence, (phrase, *others))
     starts, ends = zip(*spans, strict=True)
@@ -169,7 +184,7 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
     if preposition := re.search(r" (in|with|into|to|over|on|onto|and|plus|by|of|or)(?: the)? $", head):
         is_particle = re.fullmatch(rf"(?:\w+ly )?{VERB} (?:in|on|over) ", head, re.I)
         if not is_particle and (preposition[1] != "with" or _STANDS_ALONE.match(head)):
-            return sentence[: start + preposition.start()] + sentence[phrase[1] :]
+            return sentence[:start] + _cut_at(head, preposition) + sentence[phrase[1] :]
     if has_food(start, phrase[0]) and (aside := _ASIDE.search(head)):
         # "Cut the tomatoes into wedges, the cucumber into slices and ..." loses only its middle.
         own = (
@@ -178,10 +193,11 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
             else None
         )
         cut = phrase[1] + (own.end() if own and not has_food(phrase[1], phrase[1] + own.end()) else 0)
-        return sentence[: start + aside.start()] + sentence[cut:]
+        return sentence[:start] + (head[: aside.start()] if own else _cut_at(head, aside)) + sentence[cut:]
     if has_food(phrase[1], end):
         # "Mix the yogurt with the cumin" keeps its second half; "scatter the feta over the eggs" does not.
-        if joiner := re.match(r",? (?:with|and|along with|together with|then|in) ", tail):
+        joiner = re.match(_LEADS_ON, tail)
+        if joiner and not (joiner[0] == " in " and HEATS.search(head)):
             return sentence[: phrase[0]] + sentence[phrase[1] + joiner.end() :]
     elif re.search(r"\b(?:until|when|once|while)\b", head):
         cue = re.search(r",? ?\b(?:until|when|once|while|and)\b(?!.*\b(?:until|and)\b)", head)

@@ -75,7 +75,9 @@ def _heading(text: str, recipe: Recipe, index: int, new: Ingredient | None) -> s
         or food.name.endswith("cream")
     ):
         shorter = _without(text, span)
-        return text if any(food_named(shorter) is item.food for item in recipe.ingredients) else shorter
+        rest = food_named(shorter)
+        is_no_dish = rest and any(item.food and item.food.is_a(rest.name) for item in recipe.ingredients)
+        return text if is_no_dish or re.search(r" (?:au|al|alla|la|de|con)$", shorter) else shorter
     name = everyday_name(new)
     is_last = re.match(r"$| (?:with|in|on)\b| (?:and|&) \w+$", text[span[1] :], re.I)
     name = name if is_last else as_one(name)
