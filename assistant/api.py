@@ -172,9 +172,15 @@ class Assistant:
 
     def warm_up(self) -> None:
         """Load what a first message needs, as a front does while its user types."""
+        from PIL.Image import new as blank_photo
+
+        from tools.models.hub import cached_folder
+
         with self._reporting():
             self.route("hello")
             self._kitchen.cookbook.warm_up()
+            if cached_folder(self.settings.photo_encoder):  # Someone who never sends a photo never downloads it.
+                self._kitchen.encoders.photo.encode_photos([blank_photo("RGB", (8, 8))])
 
 
 class Recipes:

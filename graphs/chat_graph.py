@@ -18,11 +18,13 @@ from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, listen
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
+from graphs.second_opinion import reconsidered
 from graphs.turn import Turn
 from prompts import render
 from tools.base.errors import BadInput, Declined, ModelError, SousError, Unclear
 from tools.base.job import check_cancelled
 from tools.base.text import printable, within_limit
+from tools.customize.method import unsafe_reason
 from tools.generate.verdict import as_chosen
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import NUMBER
@@ -75,11 +77,7 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         )
         if place is not None:
             return (waiting[place],)
-    elif (
-        waiting
-        and re.search(r"How many (?:people )?does", before.asked_back)
-        and (number := _A_NUMBER.fullmatch(words))
-    ):
+    elif waiting and mentions("asks_yield", before.asked_back) and (number := _A_NUMBER.fullmatch(words)):
         return (Request(Intent.SCALE, f"{waiting[0].text}, it serves {number[1]}"),)
     if (before.offer or waiting) and is_just("no", words):
         turn.say("All right, I left it as it is.")
@@ -112,24 +110,13 @@ def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | No
     return routing
 
 
-def _questions_kept_harmless(requests: tuple[Request, ...]) -> tuple[Request, ...]:
-    """In "is there milk in this? my son can't have it", the second half explains the question and orders nothing."""
-    if not any(request.intent is Intent.QUESTION for request in requests):
-        return requests
-    return tuple(
-        request
-        for request in requests
-        if request.intent is not Intent.CUSTOMIZE
-        or not mentions("a_reason", request.text)
-        or mentions("an_order", request.text)
-    )
-
-
 def _routed(turn: Turn, words: str) -> tuple[Request, ...]:
     kind = next((each.kind for each in turn.attachments), None)
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
     routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
-    requests, waiting = _questions_kept_harmless(routing.requests), turn.before.waiting
+    if turn.version and not kind:
+        routing = reconsidered(routing, words, turn.recipe, turn.restrictions)
+    requests, waiting = routing.requests, turn.before.waiting
     if kind == "photo":
         has_reader = _READS_PHOTOS.intersection(request.intent for request in requests)
         others = tuple(request for request in requests if request.intent is not Intent.IMPORT)
@@ -156,6 +143,13 @@ def act(state: State, runtime: Runtime[Turn]) -> Update:
     turn, request = runtime.context, state.requests[state.done]
     check_cancelled()
     try:
+        # The danger may be in another part of the message: "it's for the baby, use honey".
+        if (
+            request.intent is Intent.CUSTOMIZE
+            and turn.version
+            and (danger := unsafe_reason(turn.recipe, state.words))
+        ):
+            raise Declined(danger)
         chat_tools()[request.intent].invoke({"request": request.text}, {"configurable": {"turn": turn}})
     except Declined as refusal:
         turn.say(str(refusal))

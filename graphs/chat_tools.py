@@ -13,7 +13,8 @@ from graphs import looking
 from graphs.follow_ups import PURPOSES, mentions
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
-from graphs.routing.intents import Intent
+from graphs.routing.intents import Intent, Request
+from graphs.second_opinion import makes_sense
 from graphs.turn import Turn
 from graphs.wording import UNSURE, foods_seen, headline, is_unsure, provenance
 from tools.base.errors import Declined, Unclear
@@ -116,6 +117,13 @@ def question(turn: Turn, request: str) -> None:
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
+    as_wish = Request(Intent.CUSTOMIZE, request)
+    if not answer.source and open_recipe and makes_sense(as_wish, open_recipe, turn.restrictions):
+        turn.dialogue.offer = request
+        turn.say(
+            'I have no answer to that, but I can try it as a change to the recipe. Say "yes" and I will.'
+        )
+        return
     turn.say(answer.text, answer.source and f"Source: {answer.source}.")
     turn.dialogue.question = request[:500]
     if answer.suggestion and open_recipe:

@@ -30,7 +30,7 @@ _STANDS_OUT = 0.1
 _YES = 0.7
 _NO = 0.3
 # How far the model's opinion of each dish moves the retriever's.
-_MODEL_SAY = 1.0
+_MODEL_SAY = 0.5
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,97 @@
+"""Checking the router's reading against the open recipe.
+
+The router sees only words. The tools that change a recipe store nothing, so they can be tried, and whether one
+makes sense of a message is evidence about what it means.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from graphs.follow_ups import mentions
+from graphs.routing.intents import Intent, Request, Routing
+from tools.base.errors import BadInput, Declined, Unclear
+from tools.customize.customize import customize
+from tools.measure.convert import convert
+from tools.measure.scale import scale
+from tools.recipe.change import Change
+from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction
+
+CHANGES: dict[Intent, Callable[[Recipe, str, Sequence[Restriction]], Change]] = {
+    Intent.CUSTOMIZE: customize,
+    Intent.SCALE: scale,
+    Intent.CONVERT: convert,
+}
+_ONLY_LOOKS = (Intent.QUESTION, Intent.NUTRITION, Intent.CHAT, Intent.SEARCH)
+
+
+def makes_sense(request: Request, recipe: Recipe, restrictions: Sequence[Restriction]) -> bool:
+    """Declining a request, or asking what the recipe serves, takes understanding it."""
+    try:
+        CHANGES[request.intent](recipe, request.text, restrictions)
+    except Declined:
+        return True
+    except (Unclear, BadInput) as doubt:
+        return mentions("asks_yield", str(doubt))
+    return True
+
+
+def reconsidered(
+    routing: Routing, words: str, recipe: Recipe, restrictions: Sequence[Restriction]
+) -> Routing:
+    def works(intent: Intent, text: str = words) -> bool:
+        return intent in CHANGES and makes_sense(Request(intent, text), recipe, restrictions)
+
+    def surely(*requests: Request) -> Routing:
+        return Routing(requests, True, None)
+
+    requests = _joined(routing.requests)
+    changes = [request for request in requests if request.intent in CHANGES]
+    asks = any(request.intent is Intent.QUESTION for request in requests)
+    if mentions("leave_it", words) and not any(
+        mentions("an_order", each.text) for each in changes if not mentions("leave_it", each.text)
+    ):
+        return surely(
+            *[each for each in requests if each not in changes] or [Request(Intent.QUESTION, words)]
+        )
+    if asks:
+        # In "is there milk in this? my son can't have it", the second half explains the question.
+        reasons = [
+            each
+            for each in changes
+            if mentions("a_reason", each.text) and not mentions("an_order", each.text)
+        ]
+        requests, changes = ([each for each in group if each not in reasons] for group in (requests, changes))
+    understood = [each for each in changes if works(each.intent, each.text)]
+    only_looks = all(request.intent in (*_ONLY_LOOKS, *CHANGES) for request in requests)
+    if not understood and only_looks and mentions("edit_it", words) and works(Intent.CUSTOMIZE):
+        return surely(Request(Intent.CUSTOMIZE, words))
+    if len(understood) < len(changes) and (routing.sure or not mentions("a_question", words)):
+        # A part that means nothing alone is usually the reason for the rest: "it's for a baby, no salt".
+        likeliest = dict.fromkeys((*(each.intent for each in (*understood, *changes)), *CHANGES))
+        if len(understood) < 2 and (intent := next(filter(works, likeliest), None)):
+            kept = (
+                each
+                for each in requests
+                if each not in changes or (each in understood and each.intent != intent)
+            )
+            return surely(Request(intent, words), *kept)
+    if routing.sure or len(requests) > 1:
+        return replace(routing, requests=tuple(requests))
+    # Acting on a doubt is all right where it changes nothing, or where the message is plainly no question.
+    if mentions("a_question", words):
+        is_settled = requests[0].intent in _ONLY_LOOKS and not mentions("an_order", words)
+    else:
+        is_settled = bool(understood) or (
+            routing.runner_up in CHANGES and not changes and not works(routing.runner_up)
+        )
+    return replace(routing, sure=is_settled)
+
+
+def _joined(requests: Sequence[Request]) -> list[Request]:
+    """Neighbours with one intent are one request."""
+    return [
+        Request(intent, ", ".join(request.text for request in group))
+        for intent, group in groupby(requests, lambda request: request.intent)
+    ]

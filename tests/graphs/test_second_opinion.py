@@ -1,0 +1,45 @@
+import pytest
+
+from graphs.routing.intents import Intent, Request, Routing
+from graphs.second_opinion import reconsidered
+from tests.support import OMELETTE
+from tools.recipe.recipe import Recipe
+
+
+def second_opinion(parts, *, sure=True, runner_up=None):
+    requests = tuple(Request(Intent(intent), text) for intent, text in parts)
+    words = " ".join(text for _, text in parts)
+    routing = reconsidered(
+        Routing(requests, sure, runner_up and Intent(runner_up)), words, Recipe.from_text(OMELETTE), ()
+    )
+    return [request.intent.value for request in routing.requests], routing.sure
+
+
+@pytest.mark.parametrize(
+    ("parts", "intents"),
+    [
+        ([("scale", "leave out the chives")], ["customize"]),
+        ([("customize", "put it all in ounces")], ["convert"]),
+        ([("scale", "this is for my gran,"), ("customize", "no chives")], ["customize"]),
+        ([("scale", "double it"), ("customize", "no chives")], ["scale", "customize"]),
+        ([("nutrition", "how could it have fewer calories? go ahead and change it")], ["customize"]),
+        ([("question", "is there milk in it?"), ("customize", "my son can't have it")], ["question"]),
+        ([("customize", "would feta work instead of cheddar, don't change it")], ["question"]),
+        ([("question", "not sure the eggs are cooked")], ["question"]),
+    ],
+)
+def test_a_sure_reading_gives_way_only_to_better_evidence(parts, intents):
+    assert second_opinion(parts) == (intents, True)
+
+
+@pytest.mark.parametrize(
+    ("intent", "runner_up", "text", "acts"),
+    [
+        ("customize", "question", "no chives", True),
+        ("customize", "question", "no chives?", False),
+        ("question", "customize", "would it work without chives?", True),
+        ("question", "customize", "without chives", False),
+    ],
+)
+def test_a_doubt_is_acted_on_only_where_a_question_cannot_become_a_change(intent, runner_up, text, acts):
+    assert second_opinion([(intent, text)], sure=False, runner_up=runner_up) == ([intent], acts)
