@@ -23,16 +23,17 @@ def message_features(message: Message) -> Features:
     crossed = [f"{first}+{second}" for first, second in combinations(named, 2)]
     crossed += [f"^{classes[0]}+{name}" for name in named]
     if message.source:
-        crossed += [f"{message.source}+{name}" for name in classes]
-    elif not message.has_recipe:
-        crossed += [f"closed+{name}" for name in named]
+        situated = [f"{message.source}+{name}" for name in [*classes, *_runs(words, 2)]]
+    else:
+        situated = [f"open:{message.has_recipe}+{name}" for name in named]
     return (
-        dict.fromkeys(context, 0.5)
+        dict.fromkeys(context, 0.7)
         | _unit([*words, *_runs(["^", *words, "$"], 2), "^ " + " ".join(words[:2])], 1.3)
         | _unit(f"#{run}" for word in words for size in (3, 4) for run in _runs(f"<{word}>", size, ""))
         | _unit(f"={run}" for size in (2, 3) for run in _runs(["^", *classes, "$"], size))
         | {f"@{name}": 0.45 for name in named}
         | _unit(f"*{name}" for name in crossed)
+        | _unit(situated, 0.8)
     )
 
 

@@ -105,7 +105,7 @@ class Cut:
 
 
 def _kind(location: re.Match[str]) -> str:
-    kind = _KIND_OF_SUFFIX.get(location[0].rstrip("\"'.,!?)").rpartition(".")[2].lower(), "file")
+    kind: str = _KIND_OF_SUFFIX.get(location[0].rstrip("\"'.,!?)").rpartition(".")[2].lower(), "file")
     if not location["link"]:
         return kind
     if _VIDEO_LINK.search(location[0]):

@@ -18,9 +18,9 @@ __all__ = ["Intent", "Request", "Router", "Routing"]
 
 _INTENTS = list(Intent)
 # Chances below which, or for a rival above which, a reading is in doubt.
-_LEAST_TO_ACT = 0.25
-_LEAST_TO_CHANGE = 0.4
-_QUESTION_THAT_STOPS_A_CHANGE = 0.2
+_LEAST_TO_ACT = 0.35
+_LEAST_TO_CHANGE = 0.45
+_QUESTION_THAT_STOPS_A_CHANGE = 0.15
 _LEAST_RUNNER_UP = 0.05
 
 

@@ -1,7 +1,7 @@
 """Fits the router. `python -m graphs.routing.train` refits the weights that ship with Sous."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -18,28 +18,41 @@ from tools.models.interfaces import TextEncoder
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
-_FOLDS = 4
+_FOLDS = 3
 _ENCODER_GAIN = 2.0
 # Turns the margins of the support vector machine into log odds; chosen by cross-validation.
-_SHARPNESS = 4.0
+_SHARPNESS = 4.2
 _JOINTS = (" and ", " and ", ", and ", ", then ", " and then ", ". also ", ", ", ". ", " and also ", " then ")
 
 Case = tuple[Example, Message]
 
 
+class _Vectors:
+    """Encodes each text once, however many folds ask for it."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        self._encoder = encoder
+        self._known: dict[str, Floats] = {}
+
+    def of(self, messages: Sequence[Message]) -> Floats:
+        if new := sorted({message.gist for message in messages} - self._known.keys()):
+            self._known.update(zip(new, self._encoder.encode(new), strict=True))
+        return np.array([self._known[message.gist] for message in messages])
+
+
 def fit(encoder: TextEncoder, examples: Sequence[Example]) -> Weights:
     random = Random(0)
     families = [_variants(example, random) for example in examples]
-    gists = {part.gist for family in families for _, message in family for part in _with_halves(message)}
-    vectors = dict(zip(sorted(gists), encoder.encode(sorted(gists)), strict=True))
+    vectors = _Vectors(encoder)
 
     # The verdict must learn from classifiers as fallible as they are on new messages.
     evidence: list[tuple[Features, bool]] = []
     for fold in range(_FOLDS):
         seen = [case for number, family in enumerate(families) if number % _FOLDS != fold for case in family]
         partial = _without_verdict(seen, vectors, random)
-        for family in families[fold::_FOLDS]:
-            evidence += _evidence(partial, family, vectors)
+        evidence += _evidence(
+            partial, [case for family in families[fold::_FOLDS] for case in family], vectors
+        )
     weights = _without_verdict([case for family in families for case in family], vectors, random)
     return replace(weights, verdict=_yes_or_no(evidence, strength=1))
 
@@ -62,20 +75,17 @@ def _or_drawn(stated: bool | None, chance: float, random: Random) -> bool:
     return random.random() < chance if stated is None else stated
 
 
-def _with_halves(message: Message) -> list[Message]:
-    return [message, *(half for cut in message.cuts() for half in (cut.first, cut.second))]
-
-
 def _is_marked(cut: Cut, example: Example) -> bool:
     return any(mark in cut.span for mark in example.marks)
 
 
-def _without_verdict(cases: Sequence[Case], vectors: Mapping[str, Floats], random: Random) -> Weights:
+def _without_verdict(cases: Sequence[Case], vectors: _Vectors, random: Random) -> Weights:
     cuts = [
         (cut_features(cut), _is_marked(cut, example))
         for example, message in [*cases, *_joined(cases, random)]
         for cut in message.cuts()
     ]
+    # The cutter stands in for the verdict, which is fitted last.
     cutter = _yes_or_no(cuts, strength=3)
     return Weights(_intent_classifier(cases, vectors), cutter, cutter)
 
@@ -98,8 +108,8 @@ def _joined(cases: Sequence[Case], random: Random) -> list[Case]:
     return joined
 
 
-def _intent_classifier(cases: Sequence[Case], vectors: Mapping[str, Floats]) -> Linear:
-    from sklearn.svm import LinearSVC
+def _intent_classifier(cases: Sequence[Case], vectors: _Vectors) -> Linear:
+    from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
 
     labelled = [(message, example.intents[0]) for example, message in cases if len(example.intents) == 1]
     for example, message in cases:
@@ -107,7 +117,7 @@ def _intent_classifier(cases: Sequence[Case], vectors: Mapping[str, Floats]) -> 
             if _is_marked(cut, example):
                 labelled += zip((cut.first, cut.second), example.intents, strict=True)
     rows = [(message_features(message), list(Intent).index(intent)) for message, intent in labelled]
-    dense = np.array([vectors[message.gist] for message, _ in labelled]) * _ENCODER_GAIN
+    dense = vectors.of([message for message, _ in labelled]) * _ENCODER_GAIN
     model = _fitted(LinearSVC(C=0.15, dual=True, tol=0.01, random_state=0), rows, dense)
     return Linear(
         model.names,
@@ -117,28 +127,26 @@ def _intent_classifier(cases: Sequence[Case], vectors: Mapping[str, Floats]) -> 
     )
 
 
-def _evidence(
-    weights: Weights, cases: Sequence[Case], vectors: Mapping[str, Floats]
-) -> list[tuple[Features, bool]]:
-    evidence = []
-    for example, message in cases:
-        if likeliest := weights.likeliest_cut(message):
-            cut, wording = likeliest
-            chances = [weights.chances(part, vectors[part.gist]) for part in (message, cut.first, cut.second)]
-            if chances[1].argmax() != chances[2].argmax():
-                evidence.append((verdict_features(wording, *chances), len(example.intents) > 1))
-    return evidence
+def _evidence(weights: Weights, cases: Sequence[Case], vectors: _Vectors) -> list[tuple[Features, bool]]:
+    tried = [(*case, *found) for case in cases if (found := weights.likeliest_cut(case[1]))]
+    parts = [part for _, message, cut, _ in tried for part in (message, cut.first, cut.second)]
+    chances = np.array(list(map(weights.chances, parts, vectors.of(parts)))).reshape(-1, 3, len(Intent))
+    return [
+        (verdict_features(wording, whole, first, second), len(example.intents) > 1)
+        for (example, _, _, wording), (whole, first, second) in zip(tried, chances, strict=True)
+        if first.argmax() != second.argmax()
+    ]
 
 
 def _yes_or_no(rows: Sequence[tuple[Features, bool]], strength: float) -> Linear:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
     return _fitted(LogisticRegression(C=strength, max_iter=500), rows, np.empty((len(rows), 0)))
 
 
 def _fitted(model: Any, rows: Sequence[tuple[Features, int]], dense: Floats) -> Linear:
-    from scipy import sparse
-    from sklearn.feature_extraction import DictVectorizer
+    from scipy import sparse  # type: ignore[import-untyped]
+    from sklearn.feature_extraction import DictVectorizer  # type: ignore[import-untyped]
 
     check_cancelled()
     features, labels = zip(*rows, strict=True)
@@ -146,6 +154,7 @@ def _fitted(model: Any, rows: Sequence[tuple[Features, int]], dense: Floats) -> 
     uses = Counter(name for row in features for name in row)
     table = DictVectorizer().fit([{name: 1 for name, count in uses.items() if count > 2}])
     matrix = sparse.hstack([table.transform(features), dense], format="coo")
+    # Built from coordinates, the matrix gets the 32-bit indices that liblinear needs.
     model.fit(sparse.csr_matrix((matrix.data, (matrix.row, matrix.col)), matrix.shape), labels)
     # Rounded weights compress to a third of the size.
     rounded = (np.round(model.coef_.T * 512) / 512).astype(np.float16)

@@ -19,7 +19,7 @@ from tools.base.data import data_path
 
 SHIPPED = data_path(__file__, "weights.npz")
 # Raise this with any change to the features or the fitting, so that stored weights count as stale.
-_VERSION = 2
+_VERSION = 3
 _HOPELESS_CUT = -4
 
 
@@ -43,8 +43,9 @@ class Linear:
     def scores(self, features: Features, vector: Floats | Sequence[float] = ()) -> Floats:
         known = [name for name in features if name in self._rows]
         values = np.array([features[name] for name in known])
-        scores: Floats = values @ self.named[[self._rows[name] for name in known]]
-        return scores + np.asarray(vector, float) @ self.dense + self.bias
+        rows = self.named[[self._rows[name] for name in known]]
+        scores: Floats = values @ rows + np.asarray(vector, float) @ self.dense + self.bias
+        return scores
 
 
 @dataclass(frozen=True)
