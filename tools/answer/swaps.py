@@ -121,6 +121,8 @@ def _with(recipe: Recipe, index: int, name: str, restrictions: Sequence[Restrict
             f"{capitalized(name)} would go against: {whose}.\n{others.text if others else ''}".strip(),
             _SOURCE,
         )
+    if not known_substitute(recipe, index, name, restrictions):
+        name = _kind_that_works(recipe, index, new, restrictions) or name
     if substitute := known_substitute(recipe, index, name, restrictions):
         text = f"Yes. For {old}, use {substitute}{_brings(recipe, substitute)}"
     elif (effect := _alike(old.food, new.food)) and not why_irreplaceable(recipe, index):
@@ -131,6 +133,15 @@ def _with(recipe: Recipe, index: int, name: str, restrictions: Sequence[Restrict
     else:
         return None
     return Answer(text, _SOURCE, f"use {name} instead of {old.name}")
+
+
+def _kind_that_works(recipe: Recipe, index: int, new: Ingredient, restrictions: Sequence[Restriction]) -> str:
+    """Asked about yogurt, the table may know of Greek yogurt."""
+    offered = (
+        Ingredient(each.lines[0]) for each in substitutes_for(recipe, index, restrictions) if each.lines
+    )
+    kinds = (item for item in offered if item.food and new.food and item.food.is_a(new.food.name))
+    return next((item.name for item in kinds if item.contains == new.contains), "")
 
 
 def _brings(recipe: Recipe, substitute: Substitute) -> str:
