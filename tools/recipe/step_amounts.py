@@ -47,13 +47,13 @@ _PORTIONS_AFTER = re.compile(
 )
 # Reads a clause up to its noun, with the count as "0".
 _PORTIONING = re.compile(
-    r"\b(?:divide|shape|form|makes?|roll|portion|split|among|between|fill|pipe)\b"
+    r"\b(?:divide|shape|form|makes?|roll|portion|split|among|between|fill|pipe|scoop)\b"
     r"|\b(?:cut|stamp)\b.*(?:dough|pastry|log|\b0 .*(?:squares|bars|rounds|dis[ck]s)$)"
     r"|\binto 0 (?!.*(?:pieces|portions|rounds|dis[ck]s)$)"
     r"|(?:plates|ramekins|skewers|(?:muffin|custard) cups)$",
     re.I,
 )
-_DIVIDED_INTO = re.compile(r"\bdivide\b.* into $", re.I)
+_DIVIDED_INTO = re.compile(r"\bdivide\b.* in(?:to)? $", re.I)
 _IN_EACH = re.compile(r" (?:at a time|per|(?:on|in)(?:to)? each)")
 _EACH_TAKES = re.compile(r"\beach\b(?! side| addition)(?:(?!\bthen\b).)* (?:with|of|add|has) .*(?:,|and) $")
 # These say how the whole amount goes in, or for how long.
@@ -134,7 +134,7 @@ def _counts_portions(scan: Scan, count: Amount) -> bool:
     if count.quantity.low < 2 or count.quantity.low.denominator > 1:
         return False
     if not (noun := _PORTIONS_AFTER.match(after)):
-        return count.quantity.low > 2 and bool(
+        return (count.quantity.low > 2 or bool(re.match(r" and \w+ each", after))) and bool(
             _DIVIDED_INTO.search(clause) and re.match(r"[.,;]| and", after)
         )
     if clause.endswith("each of "):
