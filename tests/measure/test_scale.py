@@ -120,13 +120,52 @@ def test_a_pan_that_cannot_work_or_be_compared():
         (LOAF, "double", "Use two 9x5-inch loaf pans"),
         (SPONGE, "halve it", "use a 15 cm round pan"),
         (LOAF, "three quarters", "For ½ of an egg, beat one and use 25 g"),
-        (STEW, "halve it", "about 7 oz of tomatoes in all"),
+        (STEW, "three quarters", "about 11 oz of tomatoes in all"),
         (CHICKEN, "x3", "in one layer"),
         (CUTLETS, "x3", "more batches"),
     ],
 )
 def test_advice(dish, wish, advice):
     assert advice in scale(dish, wish).summary
+
+
+def test_advice_is_kept_for_what_matters():
+    fried = recipe("Fried Rice", "Serves 4", "400 g rice | 1 (400 g) can peas", ["Fry the rice and peas."])
+    assert scale(fried, "for 6").remarks == ("Now serves 6: 1½ times the amounts.",)
+    assert "crowded" in scale(fried, "for 12").summary
+
+
+@pytest.mark.parametrize(
+    "wish", ["double everything except the onions", "for 8, but keep the onions the same"]
+)
+def test_a_line_can_be_kept_out_of_it(wish):
+    scaled = lines(scale(STEW, wish).recipe)
+    assert scaled[0].startswith("4 lb beef")
+    assert scaled[2] == "2 onions, sliced"
+
+
+def test_a_heavier_bird_is_still_one_bird():
+    roast = recipe(
+        "Roast", "Serves 4", "1 whole chicken (1.6 kg) | 40 g butter", ["Butter the chicken and roast."]
+    )
+    assert lines(scale(roast, "my chicken is 2.4kg").recipe) == ["1 whole chicken (2.4 kg)", "60 g butter"]
+
+
+def test_a_food_may_go_by_the_last_word_of_its_line():
+    patties = recipe("Patties", "Serves 4", "500 g beef mince", ["Shape the beef mince and fry."])
+    assert scale(patties, "I have 750g mince").recipe.servings == 6
+
+
+def test_sandwich_tins_share_one_batch():
+    layers = scale(SPONGE, "two 20cm sandwich tins").recipe
+    assert lines(layers) == lines(SPONGE)
+    assert "bake for 24–30 minutes" in method(layers)
+
+
+@pytest.mark.parametrize("wish", ["one pot", "my oven only goes to 450"])
+def test_a_number_about_equipment_is_no_size(wish):
+    with pytest.raises(Unclear):
+        scale(CUTLETS, wish)
 
 
 def test_a_large_batch_needs_no_stated_yield():

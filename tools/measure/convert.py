@@ -143,7 +143,8 @@ def _remarks(recipe: Recipe, wanted: Wanted, edits: list[Edit]) -> Iterator[str]
         (Ingredient(edit.ingredient), Ingredient(edit.line)) for edit in edits if isinstance(edit, Reword)
     ]
     kinds = [(old.name, _kind(old), _kind(new), Measured(old.food).pours) for old, new in lines]
-    if any(old != new and not pours for _, old, new, pours in kinds):
+    has_cups = any(re.search(r"\bcups?\b", f"{old} {new}") for old, new in lines)
+    if has_cups and any(old != new and not pours for _, old, new, pours in kinds):
         yield "Cups are level US cups (237 ml), spooned full, and each food is converted by its own density."
     solids = [(name, new) for name, _, new, pours in kinds if not pours]
     if wanted.solids in ("g", "oz") and (left := [name for name, new in solids if new == "volume"]):

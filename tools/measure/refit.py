@@ -26,6 +26,7 @@ _WORDS = Patterns(_DATA["words"])
 def wanted_pan(wish: str) -> Pan | None:
     """The pan that a plain wish asks for, and not the one that it lacks."""
     wish = _WORDS["{as_muffins}"].sub(lambda found: f"a {'mini ' * ('mini' in found[0])}muffin pan", wish)
+    wish = _WORDS["{as_mini_loaves}"].sub("a mini loaf pan", wish)
     wish = _WORDS["{as_loaf}"].sub("a loaf pan", wish)
     wish = re.sub(r"\b(bundt|springform|traybake)\b(?! (?:cake )?(?:pan|tin))", r"\1 pan", wish)
     wish = re.sub(r"(?:(?<=cm)|(?<=inch)) cakes?\b(?! (?:pan|tin))", " pan", wish)
@@ -102,7 +103,8 @@ def _like(new: Pan, old: Pan) -> Pan:
 
 
 def _factor(recipe: Recipe, old: Pan, new: Pan, *, keep_amounts: bool) -> Fraction:
-    if not new.is_sized or new.facts.get("holes"):
+    is_layers = new.count > old.count and _WORDS.find("for_layers", new.name)
+    if not new.is_sized or new.facts.get("holes") or is_layers:
         return Fraction(1)
     ratio = new.volume / old.volume
     least, most = _DATA["fits" if keep_amounts else "same"]
@@ -190,6 +192,10 @@ def _has_raw_meat(recipe: Recipe) -> bool:
 def _with_time(recipe: Recipe, step: str, old: Duration, time: str) -> str:
     """An estimated time needs a sign to go by."""
     start, end = sentence_at(step, old.start)
-    if "until" not in step[start:end] and step[old.end : end] == ".":
-        time += f", {_DATA['cues']['meat' if _has_raw_meat(recipe) else 'other']}"
-    return splice(step, [(old.start, old.end, time)])
+    if "until" in step[start : old.start] or not _WORDS["{no_cue}"].fullmatch(
+        step[old.end : end].strip(",. ")
+    ):
+        return splice(step, [(old.start, old.end, time)])
+    is_cake = _WORDS.find("cake", recipe.title)
+    cue = _DATA["cues"]["meat" if _has_raw_meat(recipe) else "cake" if is_cake else "other"]
+    return splice(step, [(old.start, end, f"{time}, {cue}.")])

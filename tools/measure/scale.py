@@ -1,6 +1,7 @@
 """Scaling a recipe by a factor, to a number of servings, to a pan, or to what there is."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -15,15 +16,18 @@ from tools.measure.scale_wish import (
     Count,
     read_count,
     read_factor,
+    read_kept,
     read_stock,
     stated_yield,
     with_digits,
+    with_full_names,
 )
 from tools.measure.wishes import plain
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.change import Change, make_change
 from tools.recipe.editing import apply_edits
-from tools.recipe.edits import Edit, Scale, SetYield
+from tools.recipe.edits import Edit, Reword, Scale, SetAmount, SetYield
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import ingredients_named
 from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity
@@ -40,7 +44,7 @@ _HOW_MUCH = (
 
 def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
     """Raises Unclear where the recipe's own yield is needed; the wish may then end in "it serves 4"."""
-    wish, now, verb = stated_yield(with_digits(plain(wish)))
+    wish, now, verb = stated_yield(with_full_names(recipe, with_digits(plain(wish))))
     if (pan := wanted_pan(wish)) and not WORDS.find("outright", wish):
         return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
     factor = read_factor(wish)
@@ -52,17 +56,22 @@ def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -
         factor = _by_measure(recipe, wish)
     if factor is None and count and (count.of_people or not stocks):
         factor = _by_count(recipe, count, now)
-    remarks = []
+    remarks, last = [], list[Edit]()
     if least := min(stocks, key=lambda stock: stock.factor, default=None):
         if factor is None:
             factor = least.factor
             remarks.append(f"That uses up your {least.item.name}.")
+            last += _one_larger_joint(least.item, factor, wish[slice(*least.span)])
         elif least.factor < factor:
             needed = replace(least.item, factor=least.item.factor * factor)
             remarks.append(f'You are short of {least.item.name}: this needs "{needed}".')
     stated: list[Edit] = [SetYield(f"{verb} {now}")] if now else []
     if factor is not None:
-        return _scaled(recipe, factor, restrictions, [] if recipe.makes else stated, remarks)
+        for item in (recipe.ingredients[line] for line in read_kept(recipe, wish) if factor > 0):
+            if item.quantity:
+                last.append(SetAmount(str(replace(item, factor=item.factor * factor)), str(item.quantity)))
+                remarks.append(f"The amount of {item.name} stays.")
+        return _scaled(recipe, factor, restrictions, [] if recipe.makes else stated, remarks, last)
     if not stated:
         raise Unclear(_HOW_MUCH)
     return make_change(recipe, stated, ["The amounts are unchanged."], restrictions)
@@ -86,6 +95,17 @@ def scale_to(
         exact(number) if servings is None else _by_count(recipe, Count(exact(number)), None),
         restrictions,
     )
+
+
+def _one_larger_joint(item: Ingredient, factor: Fraction, said: str) -> list[Edit]:
+    """A bird of 2.4 kg is one bird, and not 1⅓ of the recipe's."""
+    scaled, weight = str(replace(item, factor=item.factor * factor)), re.compile(r"\([^()]*\d[^()]*\)")
+    is_one = item.quantity and not item.quantity.unit and item.quantity.most == 1
+    is_meat = item.food and item.food.group in ("meat", "poultry")
+    new = weight.search(scaled)
+    if not (is_one and is_meat and new and WORDS["{n} ?{unit}"].search(said)) or new[0] in str(item):
+        return []
+    return [Reword(scaled, weight.sub(new[0], str(item), count=1))]
 
 
 def _by_measure(recipe: Recipe, wish: str) -> Fraction | None:
@@ -145,18 +165,19 @@ def _scaled(
     restrictions: Iterable[Restriction],
     first: Iterable[Edit] = (),
     remarks: Iterable[str] = (),
+    last: Iterable[Edit] = (),
 ) -> Change:
     if factor <= 0:
         raise BadInput("That would leave nothing to cook: the amount must be more than zero.")
     if factor == 1:
         return make_change(recipe, first, ["The recipe already makes that much.", *remarks], restrictions)
-    edits = [*first, Scale(float(factor))]
+    edits = [*first, Scale(float(factor)), *last]
     after = apply_edits(recipe, edits)
     size = (
         f"{Quantity(factor)} times" if factor.denominator <= 4 and factor > 1 else f"{float(factor):.0%} of"
     )
     now = f"Now {str(after.makes).lower()}: " if after.makes else "Now "
     size = "twice" if factor == 2 else "half" if factor == Fraction(1, 2) else size
-    headline = f"{now}{size} the amounts, with the same times and temperatures."
+    headline = f"{now}{size} the amounts."
     advice = [*cooking_advice(recipe, factor), *measuring_advice(after)]
     return make_change(recipe, edits, [headline, *remarks, *advice], restrictions)

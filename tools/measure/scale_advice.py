@@ -27,15 +27,15 @@ def cooking_advice(recipe: Recipe, factor: Fraction) -> Iterator[str]:
     """`recipe` is the one before scaling."""
     if Fraction(9, 10) <= factor <= Fraction(11, 10):
         return
-    pan = pan_of(recipe)
-    if pan:
+    if pan := pan_of(recipe):
         yield _pan_advice(pan, factor, " ".join(map(str, recipe.steps)))
+        return
     text = " ".join(map(str, (recipe.title, *recipe.ingredients, *recipe.steps)))
-    given = {"oven"} if pan else set()
     for rule in _DATA["advice"]:
-        if rule["topic"] not in given and all(_WORDS[pattern].search(text) for pattern in rule["when"]):
-            given.add(rule["topic"])
+        matters = max(factor, 1 / factor) >= rule.get("from_times", 1)
+        if matters and all(_WORDS[pattern].search(text) for pattern in rule["when"]):
             yield rule["more" if factor > 1 else "less"]
+            return
 
 
 def _pan_advice(pan: Pan, factor: Fraction, steps: str) -> str:
@@ -68,28 +68,32 @@ def _pan_advice(pan: Pan, factor: Fraction, steps: str) -> str:
 
 
 def measuring_advice(scaled: Recipe) -> Iterator[str]:
+    is_whole = bool(_WORDS[_DATA["whole_eggs"]].search(" ".join(map(str, scaled.steps))))
     for item in scaled.ingredients:
         count = item.quantity
         if not count or count.unit or count.high or count.low.denominator == 1:
             continue
         if item.food and item.food.name in _DATA["egg_grams"]:
-            yield from _part_of_an_egg(item, count.low, _DATA["egg_grams"][item.food.name])
-        elif container := re.search(rf"\b{any_form_of(CONTAINERS)}\b", item.text, re.I):
+            yield from _part_of_an_egg(item, count.low, _DATA["egg_grams"][item.food.name], is_whole=is_whole)
+        elif count.low.denominator > 2 and (
+            container := re.search(rf"\b{any_form_of(CONTAINERS)}\b", item.text, re.I)
+        ):
             size = next((each for each in amounts_in_line(item.text) if not each.scales), None)
             if size and (unit := size.quantity.unit) and unit.kind != "length":
                 measures = ("g", "ml") if unit.system == "metric" else ("oz", "fl oz")
                 total = in_measure(size.quantity * count.low, measures[unit.kind == "volume"], Measured())
                 name = item.name.removeprefix(f"{container[0]} ")
-                yield f"The {container[0].lower()} size is unchanged: you need about {total} of {name} in all."
+                yield f"You need about {total} of {name} in all."
 
 
-def _part_of_an_egg(item: Ingredient, count: Fraction, grams: int) -> Iterator[str]:
+def _part_of_an_egg(item: Ingredient, count: Fraction, grams: int, *, is_whole: bool) -> Iterator[str]:
     part = count % 1
     if Fraction(1, 8) < part < Fraction(7, 8) or count < 1:
         weight = exact(float(part * grams))
         spoons = written(weight, weight, "cup", before_noun=False)
         name = item.food.name if item.food else item.name
         yield (
-            f"For {Quantity(part)} of an {name}, beat one and use {round(weight)} g (about {spoons}). "
-            "Where eggs are cooked whole, round to the nearest one."
+            "Round the eggs to a whole number."
+            if is_whole
+            else f"For {Quantity(part)} of an {name}, beat one and use {round(weight)} g (about {spoons})."
         )

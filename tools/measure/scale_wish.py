@@ -57,6 +57,15 @@ def with_digits(wish: str) -> str:
     )
 
 
+def with_full_names(recipe: Recipe, wish: str) -> str:
+    """ "Mince" names no food by itself, but beside this recipe it means its beef mince."""
+    for item in recipe.ingredients:
+        last = item.name.lower().rpartition(" ")[2]
+        if item.food and last.isalpha() and not find_foods(last) and item.name.lower() not in wish:
+            wish = WORDS[f"((?:{{n}} ?{{unit}}) (?:of )?){last}"].sub(rf"\g<1>{item.food.name}", wish)
+    return wish
+
+
 def _number(found: re.Match[str], name: str = "n") -> Fraction:
     return parse_number(found[name])
 
@@ -152,6 +161,13 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
         same = [item for item in lines if item.food is lines[0].food]
         stocks.append(Stock(_share(have, same), lines[0], span))
     return stocks
+
+
+def read_kept(recipe: Recipe, wish: str) -> list[int]:
+    """The lines that are to stay as they are, as in "double everything except the chili"."""
+    said = " ; ".join(found["before"] or found["between"] for found in WORDS["{kept}"].finditer(wish))
+    names = (said[found.start : found.end] for found in find_foods(said))
+    return list(dict.fromkeys(line for name in names for line in ingredients_named(recipe, name)))
 
 
 def _amount_before(text: str) -> str:

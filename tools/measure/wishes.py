@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from tools.base.data import load_toml
+from tools.base.spelling import corrections
 from tools.base.text import folded, one_line
 from tools.recipe.foods import food_named
 
@@ -14,16 +15,8 @@ _MAX_LENGTH = 2000
 
 @cache
 def _corrections() -> dict[str, str]:
-    """Two letters swapped, one missing or one doubled. A wrong letter too often makes another word."""
-    slips = {}
-    for word in _DATA["keywords"]:
-        for at in range(1, len(word) - 1):
-            slips[word[:at] + word[at + 1] + word[at] + word[at + 2 :]] = word
-            slips[word[:at] + word[at] + word[at:]] = word
-            if len(word) > 5:
-                slips[word[:at] + word[at + 1 :]] = word
-    real = {*_DATA["keywords"], *_DATA["not_slips"]}
-    slips = {slip: word for slip, word in slips.items() if slip not in real and not food_named(slip)}
+    slips = corrections(_DATA["keywords"], _DATA["not_slips"], any_letter=False)
+    slips = {slip: word for slip, word in slips.items() if not food_named(slip)}
     return slips | dict(_DATA["same_as"])
 
 
@@ -31,6 +24,7 @@ def plain(wish: str) -> str:
     """Lower case, without apostrophes, and with the usual slips put right."""
     text = folded(one_line(wish[:_MAX_LENGTH])).replace("“", '"').replace("”", '"')
     text = re.sub(r"(?<=[a-z])['’](?=[a-z])", "", re.sub(r"\bwe['’]re\b", "we are", text))
+    text = re.sub(r"\b(?:an |one )?hour and a half\b", "90 minutes", text)
     return re.sub(r"[a-z]+", lambda word: _corrections().get(word[0], word[0]), text)
 
 
