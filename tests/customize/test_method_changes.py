@@ -21,7 +21,8 @@ def changed(recipe, wish):
         (CHICKEN, "forgot to marinate", "marinate in the fridge for 20 minutes.", "overnight"),
         (GRATIN, "hurry, 30 minutes tops", "broil straight away for 3–5 minutes", "bake for"),
         (GRATIN, "speed it up", "simmer briskly for 14 minutes", "30 minutes"),
-        (BEANS, "no time to soak", "boiling water, covered, for 1 hour", "12 hours"),
+        (BEANS, "no time to soak", "boiling water for 1 hour", "12 hours"),
+        (LOAF, "mini loaves", "until a skewer comes out clean", "until done"),
         (LOAF, "quicker please", "bake for 18–24 minutes", "loaf"),
         (
             STEW,
@@ -69,7 +70,8 @@ def test_the_method_follows_the_wish(dish, wish, has, lacks):
 @pytest.mark.parametrize(
     ("dish", "wish", "reason"),
     [
-        (STEW, "I've got 45 minutes", "pressure cooker"),
+        (CUTLETS, "quicker", "Two pans at once"),
+        (BEANS, "skip the simmering", "unsafe raw"),
         (SPONGE, "no oven", "dry heat"),
         (SPONGE, "slow cooker", "only simmers"),
         (BEANS, "air fryer", "cannot simmer"),
@@ -189,12 +191,10 @@ def test_any_recipe_comes_out_in_whole_sentences_or_is_declined(number, wish):
 
 @settings(max_examples=150)
 @given(st.integers(0, 10_000))
-def test_hurrying_never_shortens_the_cooking_of_meat(number):
+def test_hurrying_shortens_only_long_simmers_of_meat(number):
     def cooking(recipe):
         return [
-            each.text
-            for each in actions_in(recipe)
-            if each.heats and each.has_raw_meat and each.place != "oven"
+            each for each in actions_in(recipe) if each.heats and each.has_raw_meat and each.place != "oven"
         ]
 
     original = starter()[number % len(starter())]
@@ -202,7 +202,12 @@ def test_hurrying_never_shortens_the_cooking_of_meat(number):
         after = changed(original, "5 minutes tops").recipe
     except Declined:
         return
-    assert cooking(after) == cooking(original)
+    was = {each.text for each in cooking(original)}
+    for each in cooking(after):
+        if each.text.removeprefix("Meanwhile, ").lower() not in map(str.lower, was):
+            assert each.minutes >= 15
+            assert each.cue
+            assert each.matches({"uses": "{tough_meat}|{ground_meat}"})
 
 
 WORDS = 'step 0 2 steps add a to remove change : " bake for 10 minutes at 200 no oven the last rename it split tin 20cm'

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -49,6 +49,7 @@ class Action:
     """The title."""
     method: str
     """All the steps."""
+    heat_follows: bool = False
 
     @property
     def minutes(self) -> float:
@@ -82,8 +83,8 @@ class Action:
             return bool(WORDS[wanted].fullmatch(getattr(self, key)))
         if key == "lasting":
             return bool(wanted[0] <= self.minutes <= wanted[1])
-        if key == "after_heat":
-            return bool(wanted == self.after_heat)
+        if key in ("after_heat", "heat_follows"):
+            return bool(wanted == getattr(self, key))
         subject = self._subjects.get(key.removeprefix("not_"))
         return subject is None or bool(WORDS[wanted].search(subject)) != key.startswith("not_")
 
@@ -195,7 +196,8 @@ def actions_in(recipe: Recipe) -> tuple[Action, ...]:
             )
             earlier = f"{earlier} {text}."
             last = place if actions[-1].heats else last
-    return tuple(actions)
+    last_heat = max((place for place, action in enumerate(actions) if action.heats), default=0)
+    return tuple(replace(action, heat_follows=place < last_heat) for place, action in enumerate(actions))
 
 
 def minutes_in(recipe: Recipe) -> tuple[float, float]:

@@ -40,11 +40,13 @@ def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
     draft = Draft(recipe)
     told = {sentence for step in recipe.steps for sentence in sentences(str(step))}
     for action in draft.actions:
-        if action.step in steps and (
-            rule := next((each for each in _DATA["actions"] if _fits(action, each)), None)
-        ):
-            how = worded(recipe, rule.get("how", ""))
-            how = "" if told.issuperset(sentences(how)) else how
+        if action.step in steps:
+            rule: dict[str, Any] = next((each for each in _DATA["actions"] if _fits(action, each)), {})
+            meanings = [
+                meaning for term, meaning in _DATA["terms"].items() if WORDS[term].search(action.text)
+            ]
+            advice = (worded(recipe, each) for each in (*meanings, rule.get("how", "")))
+            how = " ".join(each for each in advice if not told.issuperset(sentences(each)))
             told.update(sentences(how))
             _spell_out(draft, action, _filled_in(draft, action, rule), how)
     return draft.edits()
@@ -68,7 +70,15 @@ def _meant(draft: Draft, wish: str) -> list[Action]:
     def fit(action: Action) -> float:
         names_verb = action.verb in words and action.verb not in _DATA["everyday_verbs"]
         names_food = any(own.is_a(food.name) or food.is_a(own.name) for own in action.foods for food in foods)
-        return 2 * names_verb + names_food * (1 + action.heats / 2) + bool(asks_doneness and action.heats) / 4
+        names_term = any(
+            WORDS[term].search(wish) and WORDS[term].search(action.text) for term in _DATA["terms"]
+        )
+        return (
+            4 * names_term
+            + 2 * names_verb
+            + names_food * (1 + action.heats / 2)
+            + bool(asks_doneness and action.heats) / 4
+        )
 
     best = max(map(fit, draft.actions), default=0)
     fitting = [action for action in draft.actions if best and fit(action) == best]
@@ -97,7 +107,8 @@ def _next_in_sentence(draft: Draft, action: Action) -> Action | None:
 def _spell_out(draft: Draft, action: Action, text: str, how: str) -> None:
     """The sentence is cut after the action, so that the advice stands next to what it is about."""
     following = _next_in_sentence(draft, action)
-    if how and following:
+    shares_its_object = " " not in action.text
+    if how and following and not shares_its_object:
         draft.put(action.step, action.start, following.start, f"{text}. {how} Then ")
         earlier = [
             each for each in draft.actions if each.step == action.step and each.end == action.start - 2

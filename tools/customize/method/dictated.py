@@ -4,7 +4,7 @@ import re
 
 from tools.base.errors import Declined, Unclear
 from tools.base.text import capitalized, joined, one_line
-from tools.customize.method.actions import Action, actions_in, is_raw_meat
+from tools.customize.method.actions import WORDS, Action, actions_in, is_raw_meat, kinds_of
 from tools.customize.method.detail import spelled_out
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.wishes import WISHES, actions_named, steps_named
@@ -19,6 +19,7 @@ from tools.recipe.timing import durations_in
 
 _QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|(?<!\w)['‘](.+)['’](?!\w)")
 _POLITE = re.compile(r"[\s,]*\b(?:please|pls|thanks|thank you|instead|from now on)\W*$", re.I)
+_NEEDS_COOKING = WORDS["raw flesh|{dried_pulses}"]
 _MOST_ORPHANS = 3
 
 
@@ -86,7 +87,9 @@ def step_added(recipe: Recipe, typed: str) -> Proposal | None:
         text = WISHES["^\\W*(?:{position}\\W*)?(?:{dictating}\\b)?|{position}\\W*$"].sub(
             "", typed[found.end() :]
         )
-    elif (found := WISHES["{preparing}"].match(typed)) and not _is_there(recipe, wish):
+    elif (found := WISHES["{step_then_add}"].fullmatch(typed.strip(" .!"))) or (
+        (found := WISHES["{preparing}"].match(typed)) and not _is_there(recipe, wish)
+    ):
         text = found["step"]
     else:
         return None
@@ -208,6 +211,17 @@ def _checked(
         for action in actions_in(recipe)
         if action.heats and (action.step in steps or action == dropped)
     ]
+    still_cooked = {food for action in actions_in(after) if action.heats for food in action.in_use}
+    if raw := [
+        food.name
+        for action in old
+        for food in action.in_use
+        if food not in still_cooked and _NEEDS_COOKING.search(kinds_of((food,)))
+    ]:
+        raise Declined(
+            f"That step is what cooks the {raw[0]}, which is unsafe raw or undercooked. I can look for other "
+            "ways to make it quicker."
+        )
     longest = max(
         (action for action in actions_in(recipe) if action.heats),
         key=lambda action: action.minutes,
@@ -220,7 +234,7 @@ def _checked(
         longest
         and longest in old
         and lost > longest.minutes / 4
-        and (longest.place == "oven" or any(map(is_raw_meat, longest.in_use)))
+        and (longest.place == "oven" or _NEEDS_COOKING.search(kinds_of(longest.in_use)))
     ):
         raise Declined(
             f"Step {longest.step + 1} is what cooks it, and without that time it would be undercooked. I "

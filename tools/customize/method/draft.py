@@ -82,7 +82,7 @@ def _closed_up(text: str) -> str:
     text = re.sub(rf"\0(?:{joiner}\0)+", "\0", text)
     text = re.sub(r"(^|(?<=[.!] ))(?:\w+, )?\0[.!]? ?(?:$|(?=[A-Z]))", "", text)
     text = re.sub(rf"(^|(?<=[.!] ))\0{joiner}(\w)", lambda found: found[2].upper(), text)
-    text = re.sub(r", ([^,.;]+) and \0(?=\.)", r" and \1", text)
+    text = re.sub(r", (?!until |\w+ing )([^,.;]+) and \0(?=\.)", r" and \1", text)
     return re.sub(rf"{joiner}?\0", "", text).lstrip("., ").rstrip()
 
 

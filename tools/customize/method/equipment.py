@@ -7,9 +7,10 @@ from tools.customize.method.cookers import in_cooker
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import finishing_bake
 from tools.customize.method.moves import move
-from tools.customize.method.wishes import WISHES
+from tools.customize.method.wishes import WISHES, word_forms
 from tools.measure.pans import pan_of, pans_in
 from tools.measure.refit import refit, wanted_pan
+from tools.recipe.editing import apply_edits
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 
@@ -40,14 +41,19 @@ def _has(wish: str, thing: str) -> bool:
 def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
     for cooker in ("pressure", "slow"):
         if _has(wish, cooker):
+            if cooker == "pressure" and (pasta := _pasta_under_pressure(recipe)):
+                return pasta
             is_bake = cooker == "slow" and finishing_bake(Draft(recipe))
             return move(recipe, "slow_bake") if is_bake else in_cooker(recipe, cooker)
-    only = tuple(found.food.name for found in find_foods(wish))
+    if gadget := next((each for each in ("waffle_iron", "rice_cooker") if _has(wish, each)), None):
+        return move(recipe, gadget)
+    verbs = [word for word in word_forms(wish) if WISHES["{side_job}"].fullmatch(word)]
+    only = (*(found.food.name for found in find_foods(wish)), *verbs)
     for appliance in ("air_fryer", "microwave"):
         if _has(wish, appliance) and not (
             appliance == "microwave" and (_has(wish, "hob") or WISHES["reheat\\w*"].search(wish))
         ):
-            return move(recipe, appliance, only)
+            return move(recipe, "microwave_job" if verbs and appliance == "microwave" else appliance, only)
     lacking = next((name for thing, name in _LACKING.items() if _lacks(wish, thing)), None)
     wanted = next((name for words, name in _WANTED.items() if WISHES.find(words, wish)), None)
     if lacking == "no_oven" and _lacks(wish, "hob") and wanted != "barbecue":
@@ -61,6 +67,21 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
     if wanted and not is_whole and not (wanted == "barbecue" and _lacks(wish, "grill")):
         return move(recipe, wanted, only)
     return move(recipe, lacking) if lacking else None
+
+
+def _pasta_under_pressure(recipe: Recipe) -> Proposal | None:
+    """Where boiling the pasta is the longest job on the hob. A bake that only browns it gives way too."""
+    draft = Draft(recipe)
+    longest = max(
+        (each for each in draft.actions if each.place == "hob"), key=lambda each: each.minutes, default=None
+    )
+    if not (
+        longest and longest.matches(load_toml(__file__, "moves.toml")["moves"]["pressure_pasta"]["from"][0])
+    ):
+        return None
+    edits = move(recipe, "no_oven")[0] if finishing_bake(draft) else []
+    more_edits, remarks = move(apply_edits(recipe, edits), "pressure_pasta")
+    return edits + more_edits, remarks
 
 
 def other_tool(recipe: Recipe, wish: str) -> Proposal | None:

@@ -29,11 +29,11 @@ _ASIDES = re.compile(
 
 
 def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
-    """`name` is a heading under `moves`. `only` limits it to the actions about those foods, if there are any."""
+    """`name` is a heading under `moves`. `only` limits it to actions with those foods or verbs, if any."""
     plan, draft = _DATA["moves"][name], Draft(recipe)
     target = _DATA["targets"][plan["to"]]
-    if plan["to"] == "oven" and (pancake := _one_big_pancake(draft)):
-        return pancake
+    if "batter" in target and (batter := _batter_otherwise(draft, target)):
+        return batter
     actions = _chosen(draft, plan, only)
     if not actions:
         if "impossible" in plan and any(action.heats for action in draft.actions):
@@ -43,7 +43,7 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
                 draft.drop(action)
         return draft.edits(), [plan["already"]]
     remarks = [target["remark"]]
-    finishing, begun = finishing_bake(draft), set[str]()
+    finishing, begun, kept = finishing_bake(draft), set[str](), list[Action]()
     for action in actions:
         if action.matches(_DATA["only_moved"]):
             continue
@@ -54,7 +54,10 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
         )
         if "decline" in rule:
             raise Declined(rule["decline"])
-        _recook(draft, action, rule, target)
+        if rule.get("keep"):
+            kept.append(action)
+        else:
+            _recook(draft, action, rule, target)
         first = worded(recipe, rule.get("first", ""), oven=degrees(recipe, _oven_setting(draft, action)))
         if first and first not in begun:
             begun.add(first)
@@ -63,15 +66,15 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
         if rule.get("finishing") and plan["to"] == "hob":
             _finish_on_the_hob(draft)
     oil = list(_less_oil(draft, actions))
-    edits = [*_tidied(draft, actions, plan, target), *oil]
+    edits = [*_tidied(draft, [each for each in actions if each not in kept], plan, target), *oil]
     if (title := _title(recipe.title, target)) != recipe.title:
         edits.append(SetTitle(title))
     return edits, remarks
 
 
-def _one_big_pancake(draft: Draft) -> Proposal | None:
-    rule, recipe = _DATA["one_big_pancake"], draft.recipe
-    frying = [action for action in draft.actions if action.matches(rule)]
+def _batter_otherwise(draft: Draft, target: dict[str, Any]) -> Proposal | None:
+    rule, recipe = target["batter"], draft.recipe
+    frying = [action for action in draft.actions if action.matches(_DATA["thick_pancakes"])]
     steps = [
         action.step
         for action in frying
@@ -98,11 +101,13 @@ def _one_big_pancake(draft: Draft) -> Proposal | None:
     prepare = worded(
         recipe, rule["prepare"], fat=fat, toppings=f" and scatter with the {joined(extras)}" if extras else ""
     )
-    draft.put(steps[0], 0, len(draft.text(steps[0])), f"{prepare} {rule['bake']}")
+    draft.put(steps[0], 0, len(draft.text(steps[0])), f"{prepare} {rule['cook']}")
     for step in range(steps[0] + 1, steps[-1] + 1):
         draft.put(step, 0, len(draft.text(step)), "")
-    drop_preheating(draft)
-    return draft.edits(), [rule["remark"]]
+    if "oven" in prepare:
+        drop_preheating(draft)
+    title = _title(recipe.title, target)
+    return [*draft.edits(), *[SetTitle(title)] * (title != recipe.title)], [rule["remark"]]
 
 
 def _chosen(draft: Draft, plan: dict[str, Any], only: tuple[str, ...]) -> list[Action]:
@@ -111,7 +116,11 @@ def _chosen(draft: Draft, plan: dict[str, Any], only: tuple[str, ...]) -> list[A
         if actions := [action for action in draft.actions if action.matches(condition)]:
             if any(action.place == "deep" for action in actions):
                 actions = [action for action in actions if not action.matches(_DATA["hot_oil"])]
-            named = [action for action in actions if any(food.is_a(*only) for food in action.foods)]
+            named = [
+                action
+                for action in actions
+                if action.verb in only or any(food.is_a(*only) for food in action.foods)
+            ]
             return named or actions
     return []
 
@@ -136,8 +145,6 @@ def _time(action: Action, rule: dict[str, Any]) -> str:
 
 def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str, Any]) -> None:
     recipe, step = draft.recipe, draft.text(action.step)
-    if rule.get("keep"):
-        return
     if rule.get("drop"):
         draft.drop(action)
         return
@@ -178,7 +185,10 @@ def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str
     text = ", ".join(filter(None, (text.rstrip(","), "" if is_turned else rule.get("while"), cue)))
     if action.heats and _decides_doneness(draft, action, rule):
         text = with_doneness(text, doneness(recipe, action, whole_pot=not action.has_raw_meat))
-    draft.rewrite(action, text + "," * ("until" in text and step.startswith(" and", action.end)))
+    text = rule.get("instead", text)
+    draft.rewrite(
+        action, text + "," * (("until" in text or ", " in text) and step.startswith(" and", action.end))
+    )
     if "then" in rule:
         draft.follow(action, worded(recipe, rule["then"]))
 

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from tools.base.data import load_toml
 from tools.base.errors import Declined
-from tools.customize.method.actions import WORDS, Action, minutes_in
+from tools.customize.method.actions import WORDS, Action, actions_in, minutes_in
 from tools.customize.method.draft import Draft, Proposal, worded
 from tools.customize.method.finishing import cook_pasta_fully, finishing_bake
-from tools.customize.method.rephrase import with_heat, with_time
-from tools.customize.method.wishes import WISHES
+from tools.customize.method.rephrase import with_doneness, with_heat, with_time
+from tools.customize.method.shortcuts import line_edits, offers, side_by_side
+from tools.customize.method.wishes import WISHES, actions_named
 from tools.measure.minutes import written_time
 from tools.measure.pans import pan_of, pans_in
 from tools.measure.refit import refit
@@ -26,6 +27,7 @@ class _Saving(NamedTuple):
     rule: dict[str, Any]
     minutes: float
     """The new time."""
+    lines: list[Edit]
 
 
 def quicker(recipe: Recipe, wish: str) -> Proposal | None:
@@ -38,10 +40,13 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
         return [], [f"It already takes about {written_time(before)}, so it fits as it is."]
     draft = Draft(recipe)
     savings = sorted(_savings(draft), key=lambda saving: saving.minutes - saving.action.minutes)
-    if skipped and not limit and not WISHES.find("faster", wish):
+    only_waits = skipped and not limit and not WISHES.find("faster", wish)
+    if only_waits:
         savings = [saving for saving in savings if saving.action.place == "waiting"]
-    remarks, total = [], before
-    if (bake := finishing_bake(draft)) and bake.minutes > 12 and not (skipped and not limit):
+        named = actions_named(recipe, wish)
+        savings = [saving for saving in savings if saving.action in named] or savings[:1]
+    remarks, lines, total = [], list[Edit](), before
+    if (bake := finishing_bake(draft)) and bake.minutes > 12 and not only_waits:
         remarks.append(_broil_instead(draft, bake))
         total -= bake.minutes - 8
     for saving in savings:
@@ -49,27 +54,32 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
             break
         _shorten(draft, saving)
         remarks.append(saving.rule["remark"])
+        lines += saving.lines
         total -= saving.action.minutes - saving.minutes
-    edits = draft.edits()
-    if not skipped and (not limit or total > limit):
-        more_edits, more_remarks = _as_muffins(apply_edits(recipe, edits))
-        edits, remarks = edits + more_edits, remarks + more_remarks
+    edits = [*draft.edits(), *dict.fromkeys(lines)]
+    if not only_waits and (not limit or total > limit):
+        for shortcut in (_as_muffins, side_by_side):
+            more_edits, more_remarks = shortcut(apply_edits(recipe, edits))
+            edits, remarks = edits + more_edits, remarks + more_remarks
     after = apply_edits(recipe, edits)
     total = before - sum(minutes_in(recipe)) + sum(minutes_in(after))
     if not edits:
-        raise Declined(f"I can't make this any quicker than about {written_time(before)}. {_obstacle(after)}")
-    verdict = f"It now takes about {written_time(total)}, down from {written_time(before)}."
+        stays = f"I left it at about {written_time(before)}."
+        raise Declined(" ".join(filter(None, (stays, _obstacle(after), *offers(after, minor=True)))))
+    now, was = written_time(total), written_time(before)
+    verdict = f"It now takes about {now}, down from {was}." if now != was else "That saves a little time."
     if limit and total > limit * 1.1:
-        verdict += f" I can't get it down to {written_time(limit)}. {_obstacle(after)}"
-    elif not limit and total > before * 0.75 and total > 45:
-        verdict += f" {_obstacle(after)}"
-    return edits, [verdict, *remarks]
+        remarks += [
+            f"I can't get it down to {written_time(limit)}. {_obstacle(after)}".strip(),
+            *offers(after),
+        ]
+    elif not limit and not only_waits and total > 45:
+        remarks += offers(after)[:1]
+    return edits, [verdict, *dict.fromkeys(remarks)]
 
 
 def _limit(wish: str) -> float | None:
-    wish = re.sub(
-        r"\ban hour and a half\b", "90 minutes", re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish)
-    )
+    wish = re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish)
     wish = re.sub(r"\b((?:eat|ready|done|table) in [1-9]\d)(?=\W*$|,)", r"\1 minutes", wish)
     for time in durations_in(wish):
         before, after = wish[: time.start], wish[time.end + 1 :]
@@ -77,27 +87,33 @@ def _limit(wish: str) -> float | None:
         is_limit = (
             WISHES["{limit_before} $"].search(before) or WISHES["{limit_after}"].match(after) or is_alone
         )
-        if is_limit and 0 < time.most <= 12 * 60 and not WISHES["{cooking_verb}[^,.;]* $"].search(before):
+        is_other = WISHES["(?:{cooking_verb}[^,.;]*|{no_time_for}) $"].search(before)
+        if is_limit and 0 < time.most <= 12 * 60 and not is_other:
             return time.most
     return None
 
 
 def _total(recipe: Recipe) -> float:
-    """With an allowance for preparation where the recipe states no time."""
-    return recipe.times.total or sum(minutes_in(recipe)) + _DATA["minutes_to_prepare_a_line"] * len(
-        recipe.ingredients
-    )
+    """With an allowance for preparation and untimed cooking where the recipe states no time."""
+    untimed = {action.step for action in actions_in(recipe) if action.heats}
+    untimed -= {action.step for action in actions_in(recipe) if action.time}
+    allowance = _DATA["minutes_to_prepare_a_line"] * len(recipe.ingredients)
+    allowance += _DATA["minutes_for_an_untimed_step"] * len(untimed)
+    return float(recipe.times.total or sum(minutes_in(recipe)) + allowance)
 
 
 def _savings(draft: Draft) -> list[_Saving]:
-    savings = []
-    for action in draft.actions:
-        rule = next((rule for rule in _DATA["savings"] if action.time and action.matches(rule)), None)
-        if rule and action.time and "remark" in rule:
+    return [saving for action in draft.actions if (saving := _saving(draft.recipe, action))]
+
+
+def _saving(recipe: Recipe, action: Action) -> _Saving | None:
+    for rule in _DATA["savings"]:
+        if action.time and action.matches(rule) and (lines := line_edits(recipe, action, rule)) is not None:
             minutes = max(rule.get("minutes", 0), action.time.most * rule.get("share", 0))
-            if minutes + _DATA["least_saving"] <= action.time.most:
-                savings.append(_Saving(action, rule, minutes))
-    return savings
+            minutes = min(5 * round(minutes / 5) if minutes > 15 else minutes, rule.get("at_most", minutes))
+            is_worth_it = "remark" in rule and minutes + _DATA["least_saving"] <= action.time.most
+            return _Saving(action, rule, minutes, lines) if is_worth_it else None
+    return None
 
 
 def _shorten(draft: Draft, saving: _Saving) -> None:
@@ -115,9 +131,12 @@ def _shorten(draft: Draft, saving: _Saving) -> None:
         text = re.sub(pattern, new, text, count=1, flags=re.I)
     if "cue" in rule and "until" not in text:
         text += f", {rule['cue']}"
+    text = with_doneness(text, worded(draft.recipe, rule.get("doneness", "")))
     draft.rewrite(
         action, text + "," * ("cue" in rule and draft.text(action.step).startswith(" ", action.end))
     )
+    if "first" in rule:
+        draft.precede(action, rule["first"])
     if "then" in rule:
         draft.follow(action, worded(draft.recipe, rule["then"]))
 
@@ -146,6 +165,6 @@ def _obstacle(recipe: Recipe) -> str:
     timed = [action for action in Draft(recipe).actions if action.place not in ("storage", "")]
     longest = max(timed, key=lambda action: action.minutes, default=None)
     if not longest or longest.minutes < 15:
-        return str(_DATA["nothing_long"])
+        return ""
     reason = next(rule["reason"] for rule in _DATA["obstacles"] if longest.matches(rule))
     return f"Step {longest.step + 1} takes {written_time(longest.minutes)}: {reason}"

@@ -13,8 +13,8 @@ _BEFORE_TIME = re.compile(
     r"(?:(?:at least|about|around|approximately|roughly|up to|another|a further|an additional) )*$", re.I
 )
 _AFTER_TIME = re.compile(
-    r"(?:,? (?:or|and) (?:up to |preferably |ideally )?(?:overnight|longer|\d+ (?:hours|days)))*(?:,? "
-    r"(?:preferably|ideally) overnight)?",
+    r"(?: to \d\S* hours)?(?:,? (?:or|and) (?:up to |preferably |ideally )?(?:overnight|longer|\d+ (?:hours|days)))*"
+    r"(?:,? (?:preferably|ideally) overnight)?",
     re.I,
 )
 _PLACES = re.compile(

@@ -61,6 +61,12 @@ def _times(wish: str) -> Iterator[str]:
     minutes = max((time.most for time in durations_in(_AGE.sub(" ", warm))), default=0)
     if minutes > _MOST_MINUTES_WARM or _WORDS.find("long", warm):
         yield "long"
+    # With no scale, an inside temperature shows by its size which one is meant.
+    wish = re.sub(
+        r"\b(\d{2,3})(?: degrees|°)(?! ?(?:c|f|celsius|fahrenheit)\b)",
+        lambda found: found[1] + ("c" if int(found[1]) < 100 else "f" if int(found[1]) < 165 else ""),
+        wish,
+    )
     marked = re.sub(
         r"\b(\d{2,3}) ?(?:degrees? |[°º] ?)?(c|f|celsius|fahrenheit)\b", lambda m: f"{m[1]}°{m[2][0]}", wish
     )

@@ -17,6 +17,11 @@ _SETTING = re.compile(
     r"(c|f|celsius|fahrenheit)?\b"
 )
 _LEAST_SHARE = 0.75
+_ENOUGH_SIMMERING = 25
+_COOKED_BY_THEN = {
+    "place": "hob",
+    "not_uses": "{tough_meat}|{dried_pulses}|whole_chicken|split_pea|grain_group",
+}
 _MOST_DEGREES_OFF = 35
 _COOLEST_FOR_MEAT = 115
 
@@ -28,7 +33,7 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
         for time in durations_in(wish)
         if not re.search(r"\b(?:not|of|than|from|in|within|have|got) $", wish[: time.start])
     ]
-    if not times or WISHES["{add_step}|{no_wait}|{ahead}|tops|or less"].search(wish):
+    if not times or WISHES["{add_step}|{no_wait}|{no_time_for}|{ahead}|tops|or less"].search(wish):
         return None
     draft, steps = Draft(recipe), steps_named(recipe, wish)
     old = {time.most for time in durations_in(wish) if time not in times}
@@ -86,16 +91,19 @@ def _check_time(action: Action, minutes: float) -> None:
             "More than 2 hours out of the fridge lets bacteria multiply in meat and fish, which is "
             "unsafe. Ask me to add a step that chills it instead."
         )
+    has_meat = any(map(is_raw_meat, action.in_use))
     needs_time = (
         action.place == "oven"
         or action.has_raw_meat
-        or (action.minutes > 30 and any(map(is_raw_meat, action.in_use)))
+        or (action.minutes > 30 and has_meat)
         or action.matches({"uses": "{dried_pulses}"})
     )
-    if action.heats and needs_time and minutes < action.time.least * _LEAST_SHARE:
+    is_enough = minutes >= _ENOUGH_SIMMERING and action.matches(_COOKED_BY_THEN)
+    if action.heats and needs_time and not is_enough and minutes < action.time.least * _LEAST_SHARE:
         raise Declined(
-            f"In {exact_time(minutes, minutes)} it would be undercooked: step {action.step + 1} needs "
-            f"about {exact_time(*action.time[:2])}. I can look for other ways to make it quicker."
+            f"In {exact_time(minutes, minutes)} it would be undercooked{' and unsafe' * has_meat}: step "
+            f"{action.step + 1} needs about {exact_time(*action.time[:2])}. I can look for other ways to "
+            "make it quicker."
         )
     if (
         action.place in ("oven", "broiler", "deep")
