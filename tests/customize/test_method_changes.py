@@ -23,6 +23,7 @@ def changed(recipe, wish):
         (GRATIN, "speed it up", "simmer briskly for 14 minutes", "30 minutes"),
         (BEANS, "no time to soak", "boiling water for 1 hour", "12 hours"),
         (LOAF, "mini loaves", "until a skewer comes out clean", "until done"),
+        (SPONGE, "square tin, 18 cm", "18 cm square tin", "round"),
         (LOAF, "quicker please", "bake for 18–24 minutes", "loaf"),
         (
             STEW,

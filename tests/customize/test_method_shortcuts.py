@@ -81,6 +81,7 @@ MACARONI = recipe(
         (RAGU, "weeknight version", "25 minutes, until thick. Meanwhile, boil the penne", "2 hours"),
         (RAGU, "simmer for 45 minutes instead", "simmer for 45 minutes", "2 hours"),
         (RAGU, "one pot", "Stir the penne and 800 ml boiling water into the sauce", "Empty the pot"),
+        (RAGU, "cut the boiling time in half", "25 minutes, until thick", "2 hours"),
         (SOUP, "faster", "for 15 minutes, until tender", "30 minutes"),
         (BRAISE, "I don't have 3 hours", "1½ hours, until the meat gives easily", "2½ hours"),
         (BIRD, "quicker", "Roast at 200°C for 50 minutes, until the thickest part of the thigh", "overnight"),

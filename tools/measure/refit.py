@@ -30,6 +30,7 @@ def wanted_pan(wish: str) -> Pan | None:
     wish = _WORDS["{as_loaf}"].sub("a loaf pan", wish)
     wish = re.sub(r"\b(bundt|springform|traybake)\b(?! (?:cake )?(?:pan|tin))", r"\1 pan", wish)
     wish = re.sub(r"(?:(?<=cm)|(?<=inch)) cakes?\b(?! (?:pan|tin))", " pan", wish)
+    wish = _WORDS["{size_last}"].sub(r"\g<size> \g<pan>", wish)
     pans = [pan for pan in pans_in(wish) if not _WORDS["{lacks} $"].search(wish[: pan.start])]
     if not pans and (size := _WORDS.find("bare_size", wish)) and _WORDS.find("pan", wish):
         return next(iter(pans_in(f"{size['size']} pan")), None)

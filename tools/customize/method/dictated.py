@@ -87,9 +87,7 @@ def step_added(recipe: Recipe, typed: str) -> Proposal | None:
         text = WISHES["^\\W*(?:{position}\\W*)?(?:{dictating}\\b)?|{position}\\W*$"].sub(
             "", typed[found.end() :]
         )
-    elif (found := WISHES["{step_then_add}"].fullmatch(typed.strip(" .!"))) or (
-        (found := WISHES["{preparing}"].match(typed)) and not _is_there(recipe, wish)
-    ):
+    elif found := WISHES["{step_then_add}"].fullmatch(typed.strip(" .!")) or _preparing(recipe, typed):
         text = found["step"]
     else:
         return None
@@ -106,8 +104,12 @@ def step_added(recipe: Recipe, typed: str) -> Proposal | None:
     return edits, remarks
 
 
-def _is_there(recipe: Recipe, wish: str) -> bool:
-    return any(action.names_food for action in actions_named(recipe, wish, by_verb_and_food=True))
+def _preparing(recipe: Recipe, typed: str) -> re.Match[str] | None:
+    """A wish such as "toast the nuts first", unless the recipe does that already."""
+    if not (found := WISHES["{preparing}"].match(typed)):
+        return None
+    there = actions_named(recipe, plain(typed), by_verb_and_food=True)
+    return None if any(action.names_food for action in there) else found
 
 
 def _place(recipe: Recipe, wish: str, sentence: str, numbers: list[int]) -> int:
@@ -178,7 +180,7 @@ def step_removed(recipe: Recipe, typed: str) -> Proposal | None:
     found = WISHES.find("drops_action", wish)
     if (
         not found
-        or WISHES["{no_wait}|{not_fried}|{on_hob}"].search(wish)
+        or WISHES["{no_wait}|{not_fried}|{on_hob}|(?:\\w+ing) times?"].search(wish)
         or any(food.start <= found.start("what") < food.end for food in find_foods(wish))
     ):
         return None
