@@ -115,9 +115,7 @@ class Backstage:
         self._cancelled.clear()
         actions = {"/new": self._new, "/resume": self._resume}
         action = actions.get(text.lower(), lambda: self._turn(text))
-        self._behind(
-            lambda: self._tell(action()), lambda why: Finished(chat_lines.from_sous(why, failed=True))
-        )
+        self._behind(lambda: self._tell(action()), lambda why: Finished(_failed(why)))
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -154,7 +152,7 @@ class Backstage:
         hint = chat_lines.RESUME_HINT if self._sous.conversations() else ()
         chat = chat_lines.transcript(messages) or (*chat_lines.WELCOME, *hint)
         sent = [text for role, text in messages if role == "cook"]
-        page = _page(conversation.recipe, conversation.warnings)
+        page = _page(recipe, conversation.warnings) if (recipe := conversation.recipe) else None
         self._conversation = conversation
         self._tell(Opened(chat, sent, page))
 
@@ -171,33 +169,39 @@ class Backstage:
         return Finished()
 
     def _turn(self, text: str) -> Finished:
-        from graphs.events import Draft, Failure, Reply
-
-        conversation, chat = self._conversation, []
+        conversation = self._conversation
         before = conversation.recipe
-        if self._cancelled.is_set():
-            raise Cancelled
-        for event in conversation.stream(text):
-            if isinstance(event, Reply):
-                chat = chat_lines.from_sous(event.text, failed=isinstance(event, Failure))
-            elif self._cancelled.is_set():
-                conversation.cancel()  # Esc may have come before there was a turn to stop.
-            elif isinstance(event, Draft) and (
-                draft := _page(event.recipe, self._sous.warnings(event.recipe))
-            ):
-                self._tell(Working(draft))
-            elif isinstance(event, Progress | Token):
-                self._tell(Working(event))
+        try:
+            chat = self._reply_to(text)
+        except Exception as error:  # noqa: BLE001 - even a failed turn may have brought news of an allergy
+            chat = _failed(_sentence(error))
         if text.lower() == "/help":
             chat += chat_lines.COMMAND_HELP
-        # Even a failed turn may have brought news of an allergy.
-        return Finished(chat, _page(conversation.recipe, conversation.warnings, before))
+        if not (recipe := conversation.recipe):
+            return Finished(chat)
+        return Finished(chat, _page(recipe, conversation.warnings, before))
+
+    def _reply_to(self, text: str) -> list[Line]:
+        from graphs.events import Draft, Failure, Reply
+
+        for event in () if self._cancelled.is_set() else self._conversation.stream(text):
+            if isinstance(event, Reply):
+                return chat_lines.from_sous(event.text, failed=isinstance(event, Failure))
+            if self._cancelled.is_set():
+                self._conversation.cancel()  # Esc may have come before there was a turn to stop.
+            elif isinstance(event, Draft):
+                self._tell(Working(_page(event.recipe, self._sous.warnings(event.recipe))))
+            elif isinstance(event, Progress | Token):
+                self._tell(Working(event))
+        raise Cancelled
 
 
-def _page(recipe: "Recipe | None", warnings: Sequence[str], before: "Recipe | None" = None) -> Page | None:
+def _failed(why: str) -> list[Line]:
+    return chat_lines.from_sous(why, failed=True)
+
+
+def _page(recipe: "Recipe", warnings: Sequence[str], before: "Recipe | None" = None) -> Page:
     from assistant.tui.recipe_lines import is_same_dish, recipe_lines
 
-    if recipe is None:
-        return None
     earlier = before if before and is_same_dish(before, recipe) else None
     return Page(tuple(recipe_lines(recipe, warnings, earlier)), recipe.to_text(), warnings, bool(earlier))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from textual import events
+from textual import events, on
 from textual.message import Message
 from textual.widgets import TextArea
 
@@ -50,6 +50,12 @@ class Prompt(TextArea):
     def _fill(self, text: str) -> None:
         self.text = text
         self.move_cursor(self.document.end)
+
+    @on(events.Resize)
+    @on(TextArea.Changed)
+    def _follow_cursor(self) -> None:
+        # A paste makes the input grow, and until it has, there is nowhere to scroll to.
+        self.call_after_refresh(self.scroll_cursor_visible)
 
     def on_key(self, event: events.Key) -> None:
         """Not bindings: those run after the keys behind them, which would garble fast typing."""

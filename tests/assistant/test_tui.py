@@ -158,10 +158,12 @@ async def test_escape_returns_to_the_open_recipe_at_once_and_loses_no_message(op
         assert cook.recipe[0] == "Cheese Omelette"
 
 
-async def test_failures_are_one_line_and_the_chat_goes_on(open_app):
+async def test_failures_are_one_line_and_the_chat_goes_on(open_app, sous):
     async with open_app(ScriptedModel(lambda prompt: 1 / 0)) as cook:
         await cook.say(OMELETTE)
+        sous.household.remember("milk", "allergy", "son")
         await cook.say("/recipe shakshuka")
+        assert cook.recipe[2].startswith("⚠ Contains milk (son)")
         assert cook.chat[-3:-1] == [
             "› /recipe shakshuka",
             "✗ Something went wrong inside Sous (ZeroDivisionError: division by zero).",
