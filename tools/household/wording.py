@@ -1,12 +1,10 @@
 """A message in one spelling, and the patterns that read it."""
 
 import re
-from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import cache, lru_cache
-from string import ascii_lowercase
 
 from tools.base.data import load_toml
+from tools.base.spelling import closest, corrections, slips
 from tools.base.text import folded, printable
 from tools.measure.wishes import Patterns
 from tools.recipe.foods import food_table
@@ -60,19 +58,9 @@ def next_is(name: str, text: str, position: int) -> re.Match[str] | None:
     return WORDS[f"{{{name}}}"].match(text, position + 1)
 
 
-def _slips(word: str) -> Iterator[str]:
-    """A letter missing, added, wrong or out of place. The first letter is seldom the one."""
-    for at in range(1, len(word) + 1):
-        head, tail = word[:at], word[at:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        yield from (head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:]))
-
-
 @cache
 def _keyword_slips() -> dict[str, str]:
-    slips = {slip: word for word in SPELLING["keywords"] for slip in _slips(word)}
-    return slips | {word: word for word in (*SPELLING["keywords"], *SPELLING["not_slips"])}
+    return corrections(SPELLING["keywords"], SPELLING["not_slips"], any_letter=True)
 
 
 @cache
@@ -89,12 +77,11 @@ def meant_by(word: str, *, is_sure: bool) -> str | None:
     """
     if not 3 <= len(word) <= _LONGEST_SLIP or word in NOT_EATEN:
         return None
-    slips = {singular(slip) for slip in _slips(word)}
+    near = {singular(slip) for slip in slips(word, any_letter=True)}
     for names in (rule_names().keys(), *([_one_word_names()] if is_sure or len(word) > 5 else [])):
-        close = slips.intersection(names)
+        close = near.intersection(names)
         if not close and len(word) > 6:
-            alike = [name for name in names if name[0] == word[0]]
-            close = set(get_close_matches(singular(word), alike, cutoff=0.85))
+            close = set(closest(singular(word), names, 0.85))
         if not close and is_sure and len(word) > 4:
             close = {
                 name for name in rule_names() if _VOWELS.sub("a", name) == _VOWELS.sub("a", singular(word))
