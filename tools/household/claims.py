@@ -199,7 +199,8 @@ def _from_echoes(message: Marked, claims: list[Claim], before: Claim | None) -> 
     found: list[Claim] = []
     for echo in FRAMES["echoes"]:
         for match in WORDS[echo["pattern"]].finditer(message.text):
-            last = _last_before(match.start(), (claim for claim in claims if claim.of != "wish")) or before
+            earlier = (claim for claim in (*claims, *found) if claim.of != "wish")
+            last = _last_before(match.start(), earlier) or before
             if not last or last.stance not in echo["after"] or _overlaps(match, (*claims, *found)):
                 continue
             is_near = len(message.text[last.end : match.start()].split()) <= _MAX_WORDS_BEFORE_AN_ECHO
