@@ -21,7 +21,7 @@ from tools.recipe.restating import counted, weighed_out
 from tools.recipe.rewording import with_item
 from tools.recipe.roles import applies, dish_roles, is_among, portions, roles_of
 from tools.recipe.step_words import HEATS
-from tools.recipe.substitutes import free_from
+from tools.recipe.substitutes import free_from, is_made_free_from
 from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "additions.toml")
@@ -38,12 +38,15 @@ def line_to_add(recipe: Recipe, name: str, amount: str = "", times: float = 1) -
     if template is None:
         raise Unclear(f"How much {name} should go in, and in which step?")
     serving, _, note = template.format(name).replace("cloves clove", "clove").partition(", ")
-    if re.search(r"\b(?:chopped|sliced|diced|grated|shredded|minced|crushed|ground|dried|powder)\b", name):
+    if re.search(
+        r"\b(?:chopped|sliced|diced|grated|shredded|minced|crushed|mashed|ground|dried|powder)\b", name
+    ):
         note = ""
     each = amounts_in_line(serving)[0]
     total, system = each.quantity * exact(portions(recipe) * times), system_of(recipe)
     if amount:
         line = f"{amount} {name}"
+        note = note.removeprefix("cooked or canned, ") if re.search("can|tin", amount) else note
         line = line if line[0].isnumeric() else capitalized(line)
     elif total.unit and total.unit.kind == "mass":
         line = weighed_out(float(total.size), name, system)
@@ -56,9 +59,16 @@ def permitted(draft: Draft, line: str) -> str:
     """The line, labelled where only some brands would do. Raises Declined where none would."""
     item = Ingredient(line)
     if broken := next((each for each in draft.restrictions if each.rules_out(item)), None):
-        whose = f" ({broken.person})" if broken.person else ""
+        is_only_gluten = all(each.tags == {"gluten"} for each in draft.restrictions if each.rules_out(item))
+        if is_only_gluten and is_made_free_from(item.food):
+            draft.remark(f"The usual {item.name} has gluten, so buy the gluten-free kind.")
+            return free_from(line, draft.restrictions, certain=True)
+        whose = f" ({broken.person}, {broken.reason})" if broken.person else ""
+        version = free_from(item.name, draft.restrictions, certain=True)
+        is_sold = is_made_free_from(item.food) and version != item.name
+        advice = f"Ask for {version.lower()}, or name" if is_sold else "Name"
         raise Declined(
-            f"I left out the {item.name}, which goes against: {broken}{whose}. Name something else."
+            f"I left out the {item.name}, which goes against: {broken}{whose}. {advice} something else."
         )
     return free_from(line, draft.restrictions)
 

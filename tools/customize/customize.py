@@ -8,7 +8,7 @@ from tools.base.errors import BadInput, Declined, SousError, Unclear
 from tools.base.text import joined, one_line
 from tools.customize.draft import Draft
 from tools.customize.fitting import fit_draft, rename_leftovers
-from tools.customize.goals import nutrition_remark, pursue
+from tools.customize.goals import nutrition_remark, pursue, shortfall_remark
 from tools.customize.granting import grant
 from tools.customize.method import propose_method, unsafe_reason
 from tools.customize.method.dictated import renamed, step_added, step_rewritten
@@ -17,6 +17,7 @@ from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
 from tools.household.statements import restrictions_told
 from tools.recipe.change import Change, make_change
+from tools.recipe.edits import SetTitle
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from tools.models.interfaces import ChatModel
 
 MAX_WISH_LENGTH = 2000
-_HOW = re.compile(r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b", re.I)
+_FIGURES_OF_SPEECH = re.compile(r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b|\bno,? wait\b", re.I)
 _UNKNOWN_FOOD = re.compile(
     r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? "
     r"(?!it\b|everything|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
@@ -57,10 +58,9 @@ def fit(recipe: Recipe, restrictions: Sequence[Restriction]) -> Change:
 
 
 def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Change:
-    text, guesses = tidied(wish, recipe)
-    # The words of a dictated step or title are not wishes.
-    is_dictated = any(propose(recipe, one_line(wish)) for propose in (step_added, step_rewritten, renamed))
-    plan = Plan() if is_dictated else plan_for(recipe, read_wishes(text, recipe), _allergies_in(wish))
+    free_words = _undictated(recipe, one_line(wish))
+    text, guesses = tidied(free_words, recipe)
+    plan = plan_for(recipe, read_wishes(text, recipe), _allergies_in(free_words))
     restrictions = [
         *household,
         *(
@@ -70,15 +70,19 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
         ),
     ]
     # "How do I make it lighter?" asks for a lighter dish, not for fuller steps.
-    method = propose_method(recipe, _HOW.sub("", wish) if plan.wishes or plan.named else wish, restrictions)
+    method = propose_method(
+        recipe, _FIGURES_OF_SPEECH.sub("", wish) if plan.wishes or plan.named else wish, restrictions
+    )
     if not (method or plan.wishes or plan.named or (plan.fits_household and household)):
-        raise Unclear(_question(text))
+        if not plan.guesses:
+            raise Unclear(_question(text))
+        plan.wishes = plan.guesses
     draft = Draft(recipe, [*restrictions, *plan.lacking])
     if method:
         draft.apply(*method[0])
         draft.remarks += method[1]
     refusals = _grant_all(draft, plan, is_aside=bool(method or (plan.fits_household and household)))
-    if fitted := restrictions if plan.fits_household else plan.named:
+    if fitted := restrictions if plan.fits_household else [*plan.named, *_half_met(draft, household)]:
         fit_draft(draft, fitted)
         if not (draft.edits or method):
             draft.remark(f"I found nothing to change for: {joined(map(str, dict.fromkeys(fitted)))}.")
@@ -86,6 +90,7 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
     if refusals and not draft.edits:
         raise refusals[0]
     draft.remark(nutrition_remark(recipe, draft.recipe, (each.goal for each in plan.wishes if each.goal)))
+    draft.remark(shortfall_remark(draft.recipe, text))
     named = " ".join(
         [
             *(thing.name for each in plan.wishes for thing in (*each.olds, *each.news)),
@@ -96,6 +101,25 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
         f'I read "{typed}" as "{word}".' for typed, word in guesses.items() if word.rstrip("s") in named
     ]
     return make_change(recipe, draft.edits, [*read_as, *draft.remarks, *map(str, refusals)], restrictions)
+
+
+def _half_met(draft: Draft, household: Sequence[Restriction]) -> list[Restriction]:
+    """Whoever swaps the peanuts that they are allergic to needs the peanut oil gone too."""
+
+    def breaches(recipe: Recipe, restriction: Restriction) -> int:
+        return sum(map(restriction.rules_out, recipe.ingredients))
+
+    return [each for each in household if 0 < breaches(draft.recipe, each) < breaches(draft.original, each)]
+
+
+def _undictated(recipe: Recipe, wish: str) -> str:
+    """The words of a dictated step or title are not wishes."""
+    if step_added(recipe, wish) or step_rewritten(recipe, wish):
+        return ""
+    match renamed(recipe, wish):
+        case [SetTitle(title=title)], _:
+            return re.sub(f"(?i)(.*){re.escape(title)}", r"\1;", wish)
+    return wish
 
 
 def _allergies_in(wish: str) -> list[Restriction]:
@@ -110,11 +134,12 @@ def _allergies_in(wish: str) -> list[Restriction]:
 def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
     """Returns why wishes failed. Beside a larger change, one that is not understood was only chatter."""
     before, refusals = draft.recipe, list[SousError]()
+    kept = {str(draft.original.ingredients[index]) for index in plan.kept}
     for wish in plan.wishes:
         try:
             with draft.all_or_nothing():
                 if wish.goal:
-                    pursue(draft, wish.goal, wish.factor, wish.where, before)
+                    pursue(draft, wish.goal, wish.factor, wish.where, before, kept)
                 else:
                     grant(draft, wish)
         except (Declined, Unclear) as error:

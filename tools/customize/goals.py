@@ -1,5 +1,6 @@
 """Wishes about taste and nutrition: hotter, less sweet, lighter."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,8 +26,11 @@ from tools.recipe.substitutes import Substitute, free_from
 _POWERS = {2: 1.3, 0.5: 1.3, 1.25: 0.7, 0.75: 0.7}
 
 
-def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe) -> None:
-    """`factor` is above 1 for more. A line that is no longer as it was in `before` is not changed twice."""
+def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, kept: set[str]) -> None:
+    """`factor` is above 1 for more. A line that is no longer as it was in `before` is not changed twice.
+
+    Nor are the `kept` lines changed.
+    """
     way = "more" if factor > 1 else "less"
     plan = GOALS[name].get(way, {})
     moves = [
@@ -43,7 +47,7 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe) -
         if len(draft.edits) == count and not (is_fallback and is_served):
             usable = [move for move in moves if move.get("fallback", False) <= is_fallback]
             for index in draft.each(lines_in_part(draft.recipe, where)):
-                if str(draft.recipe.ingredients[index]) in untouched and (
+                if str(draft.recipe.ingredients[index]) in untouched - kept and (
                     move := _first_move(draft.recipe, index, usable)
                 ):
                     _make_move(draft, index, move, _POWERS.get(factor, 1))
@@ -130,3 +134,13 @@ def nutrition_remark(before: Recipe, after: Recipe, goals: Iterable[str]) -> str
     ]
     changes = "; ".join(f"{now}, from {was}" for was, now in figures if was != now)
     return f"Roughly, {new.basis}: {changes}." if changes and len(new.uncounted) <= len(old.uncounted) else ""
+
+
+def shortfall_remark(recipe: Recipe, request: str) -> str:
+    """Says so where "under 500 calories" was asked for and not reached."""
+    if not (limit := re.search(r"\b([1-9]\d+) ?calorie", request)):
+        return ""
+    share = int(limit[1]) / max(nutrition(recipe).amount("kcal"), 1)
+    if share >= 1:
+        return ""
+    return f"That is still over {limit[1]} calories; a portion {1 - share:.0%} smaller would meet it."

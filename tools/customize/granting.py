@@ -9,6 +9,7 @@ from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, top_up
 from tools.customize.draft import Draft
+from tools.customize.halves import swap_half
 from tools.customize.swapping import family_of, replace_or_drop, separate, swap_for
 from tools.customize.targets import LAST_PARTS, line_to_replace, lines_for
 from tools.customize.wishes import Thing, Wish
@@ -32,6 +33,8 @@ def grant(draft: Draft, wish: Wish) -> None:
     match wish.kind:
         case "swap" | "exchange":
             _swap(draft, wish.olds, wish.news, is_either_way=wish.kind == "exchange")
+        case "share":
+            _share(draft, wish.olds[0], wish.news[0])
         case "use":
             for thing in wish.news:
                 _use(draft, thing)
@@ -100,6 +103,12 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
             _add(draft, thing)
 
 
+def _share(draft: Draft, old: Thing, new: Thing) -> None:
+    if not lines_for(draft.recipe, old):
+        old, new = new, old
+    swap_half(draft, next(_lines(draft, old)), new.name)
+
+
 def _use(draft: Draft, thing: Thing) -> None:
     same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
     if thing.amount[:1].isnumeric() and lines_for(draft.recipe, thing):
@@ -149,7 +158,7 @@ def _add(draft: Draft, thing: Thing) -> None:
     if same and multiply(draft, same[0], 1.5):
         draft.remark(f"It already had {recipe.ingredients[same[0]].name}, so I added more.")
         return
-    name = _SPECIFIC.get(thing.food.name, thing.name)
+    name = thing.name if "mixed" in thing.name else _SPECIFIC.get(thing.food.name, thing.name)
     add_line(draft, line_to_add(recipe, name, _amount(thing)), thing.where)
 
 
@@ -204,7 +213,10 @@ def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
     if wish.kind == "set":
         if len(lines) > 1:
             raise Unclear(f"Which one: {joined((str(draft.recipe.ingredients[n]) for n in lines), 'or')}?")
-        before = draft.recipe
+        before, item = draft.recipe, draft.recipe.ingredients[lines[0]]
+        is_counted = item.food and item.food.grams_each and not is_among(item.food, ["cheese"])
+        if wish.amount.isdigit() and item.quantity and item.quantity.unit and not is_counted:
+            raise Unclear(f"{wish.amount} of what? The recipe has: {item}.")
         draft.apply(SetAmount(draft.line(lines[0]), _written(wish.amount)))
         old, new = before.ingredients[lines[0]].grams, draft.recipe.ingredients[lines[0]].grams
         _mind_the_bake(draft, before, lines[0], new / old if old and new else 1)
@@ -230,7 +242,18 @@ def _written(amount: str) -> str:
 
 
 def _holds_the_bake(recipe: Recipe, index: int) -> bool:
-    kinds = ["flour", "egg", "butter", "oil", "milk", "baking powder", "baking soda", "yeast", "water"]
+    kinds = [
+        "flour",
+        "egg",
+        "butter",
+        "oil",
+        "milk",
+        "baking powder",
+        "baking soda",
+        "yeast",
+        "water",
+        "banana",
+    ]
     return (
         "batter" in roles_of(recipe, index)
         and is_among(recipe.ingredients[index].food, kinds)

@@ -12,7 +12,9 @@ from tools.recipe.restrictions import Reason, Restriction
 from tools.recipe.substitutes import is_needed
 
 _REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "diet", "dislike": "dislike"}
-_SWAPS = ("swap", "exchange")
+_SWAPS = ("swap", "exchange", "share")
+# Where one food is named in several of these, the first says what to do with it.
+_REMOVALS = ("swap", "exchange", "remove", "replace", "lack", "without")
 _ORDER = (*_SWAPS, "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
 
 
@@ -23,12 +25,21 @@ class Plan:
     """The diets, allergies and dislikes that the recipe is to be fitted to."""
     lacking: list[Restriction] = field(default_factory=list)
     """What the cook has none of or wants out, so that nothing brings it back in."""
+    kept: list[int] = field(default_factory=list)
+    """The lines that the cook wants left as they are."""
     fits_household: bool = False
+    guesses: list[Wish] = field(default_factory=list)
+    """For foods that are only mentioned, in case the request means nothing else."""
 
 
 def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -> Plan:
     plan = Plan(named=list(allergies), fits_household=bool(allergies))
-    single = [each for wish in wishes if wish.kind != "anything_else" for each in _one_by_one(wish)]
+    plan.kept = [
+        n for wish in wishes if wish.kind == "keep" for old in wish.olds for n in lines_for(recipe, old)
+    ]
+    single = [
+        each for wish in wishes if wish.kind not in ("anything_else", "keep") for each in _one_by_one(wish)
+    ]
     if any(wish.kind == "anything_else" for wish in wishes):
         single = [
             replace(wish, kind="lack")
@@ -36,7 +47,8 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             else wish
             for wish in single
         ]
-    offered = [wish for wish in single if wish.kind in ("use", "have", "want", "add")]
+    single = [wish for wish in single if not _is_outranked(wish, single)]
+    offered = [wish for wish in single if wish.kind in ("use", "have", "want", "add", "mention")]
     used: set[Thing] = set()
     for wish in single:
         thing = next(iter((*wish.olds, *wish.news)), None)
@@ -47,9 +59,12 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
         elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
             news = _offered_for(recipe, wish, offered)
             used.update(news)
+            used.update(_runners_up(recipe, wish, offered) if news else ())
             _plan_removal(recipe, plan, wish, news)
-        elif wish.kind in ("more", "less", "add", "want") and (goal := _goal_of(recipe, thing, wish.kind)):
-            plan.wishes.append(
+        elif wish.kind in ("more", "less", "add", "want", "mention") and (
+            goal := _goal_of(recipe, thing, wish.kind)
+        ):
+            (plan.guesses if wish.kind == "mention" else plan.wishes).append(
                 Wish("goal", goal=goal, factor=wish.factor if wish.olds else 1.5, where=thing.where)
             )
         elif wish not in offered:
@@ -62,18 +77,35 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
     for wish in offered:
         if (thing := wish.news[0]).food in taken:
             continue
+        if wish.kind == "mention":
+            plan.guesses += [] if _is_dish(recipe, thing) else [replace(wish, kind="use")]
+            continue
         is_idle = wish.kind in ("want", "have") and (lines_for(recipe, thing) or _is_dish(recipe, thing))
         if wish.kind in ("use", "add") or not (is_idle or (wish.kind == "have" and has_others)):
             plan.wishes.append(replace(wish, kind="use" if wish.kind in ("use", "have") else "add"))
             taken.add(thing.food)
     if any(not _is_weak(wish) for wish in plan.wishes) or plan.named:
         plan.wishes = [wish for wish in plan.wishes if not _is_weak(wish)]
+    if any(each.what == "kosher" for each in plan.named) and any(
+        "meat" in item.contains for item in recipe.ingredients
+    ):
+        plan.named.append(Restriction("milk", "diet"))
     goals = {wish.goal: wish for wish in plan.wishes if wish.goal}
     plan.wishes = sorted(
         [*(wish for wish in plan.wishes if not wish.goal), *goals.values()],
         key=lambda wish: _ORDER.index(wish.kind),
     )
     return plan
+
+
+def _is_outranked(wish: Wish, wishes: list[Wish]) -> bool:
+    """ "No cashews, swap them for almonds" is one change. "No dairy" still reaches beyond one line."""
+    if wish.kind not in _REMOVALS[2:] or not wish.olds[0].food:
+        return False
+    stronger = _REMOVALS[: _REMOVALS.index(wish.kind)]
+    return any(other.kind in stronger and wish.olds[0] in other.olds for other in wishes) and not (
+        wish.kind == "without" and Restriction(wish.olds[0].what).tags
+    )
 
 
 def _is_weak(wish: Wish) -> bool:
@@ -112,6 +144,7 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
     if not (lines := lines_for(recipe, wish.olds[0])):
         return ()
     least = {"use": 1, "have": 1, "want": 3, "add": 3 if is_needed(recipe, lines[0]) else 99}
+    least["mention"] = 3 if wish.kind in ("lack", "replace") else 99
     scores = {each.news[0]: (kinship(recipe, lines[0], each.news[0]), each.kind) for each in offered}
     ranked = sorted(
         (thing for thing, (score, kind) in scores.items() if score >= least[kind]),
@@ -128,6 +161,14 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
     return (
         (ranked[0], *partners) if recipe.ingredients[lines[0]].name.lower() == "buttermilk" else (ranked[0],)
     )
+
+
+def _runners_up(recipe: Recipe, wish: Wish, offered: list[Wish]) -> list[Thing]:
+    """Of "I only have yogurt and milk", the one that was not chosen is no wish of its own."""
+    line = lines_for(recipe, wish.olds[0])[0]
+    return [
+        each.news[0] for each in offered if each.kind == "use" and kinship(recipe, line, each.news[0]) > 1
+    ]
 
 
 def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...]) -> None:
@@ -153,6 +194,8 @@ def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...
             plan.named.append(restriction)
         plan.fits_household |= wish.kind != "dislike"
         return
+    if thing.food and not lines_for(recipe, thing) and wish.kind != "lack":
+        plan.lacking.append(Restriction(thing.food.name, "dislike"))
     if not news:
         plan.wishes.append(replace(wish, kind=wish.kind if wish.kind in ("lack", "replace") else "remove"))
     if thing.food and wish.kind == "lack" and not news:

@@ -6,16 +6,26 @@ from functools import cache
 from typing import Any
 
 from tools.base.data import load_toml
-from tools.customize.things import AMOUNT, FIRST_DIET, FIRST_FOOD, MOST_THINGS, marked
+from tools.customize.things import AMOUNT, FIRST_DIET, FIRST_LISTED, FIRST_UNLISTED, MOST_THINGS, marked
 from tools.customize.wishes import Thing, Wish
+from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
-from tools.recipe.words import any_of
+from tools.recipe.words import any_of, stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
 GOALS: dict[str, dict[str, Any]] = load_toml(__file__, "goals.toml")
-_FOOD, _DIET = (f"[{chr(first)}-{chr(first + MOST_THINGS - 1)}]" for first in (FIRST_FOOD, FIRST_DIET))
+_LISTED, _UNLISTED, _DIET = (
+    f"[{chr(first)}-{chr(first + MOST_THINGS - 1)}]" for first in (FIRST_LISTED, FIRST_UNLISTED, FIRST_DIET)
+)
+_FOOD = _LISTED[:-1] + _UNLISTED[1:]
+# In "add some juicy prawns" the adjective asks for nothing.
+_EPITHET = re.compile(rf"\b(add|use|with|in|no) (?!only|then|need)[a-z]{{3,}}(?:y|ed|en) (?={_FOOD})")
 _FILLER = re.compile(
     rf"(?<![\w-]){any_of(_REQUESTS['fillers'])}(?: |(?=[,.;!?]|$))(?!(?:cup|tsp|tbsp|table|tea|pinch))"
+)
+_PRONOUN = re.compile(
+    r"\b(swap|switch|replace|sub|substitute|remove|omit|skip|ditch|drop|lose|rid of|(?:leave|take)(?= \w+ out))"
+    r" (?:it|them|those|em)\b"
 )
 _CLAUSE_END = r"[,.;:!?|]|\bbut\b|\bso (?:i|we|can|could|make)\b"
 _LESS = re.compile(
@@ -43,6 +53,9 @@ def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     slots = {
         "old": _FOOD,
         "new": _FOOD,
+        "old_listed": _LISTED,
+        "new_unlisted": _UNLISTED,
+        "words": "(?:[a-z]+[,.:?]? ){0,6}?",
         "olds": several,
         "news": several,
         "diet": _DIET,
@@ -53,7 +66,7 @@ def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     def compiled(pattern: str) -> re.Pattern[str]:
         count = iter(range(100))
         text = re.sub(
-            r"\{([a-z]+)\}",
+            r"\{([a-z_]+)\}",
             lambda slot: f"(?P<{slot[1].removesuffix('s')}_{next(count)}>{slots[slot[1]]})",
             pattern,
         )
@@ -81,21 +94,33 @@ def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
         is_quality = not thing.food and any(pattern.fullmatch(thing.name) for *_, pattern in _goal_patterns())
         if is_quality or thing.name in _REQUESTS["qualities"]:
             text = text.replace(mark, thing.name)
-    text = re.sub(r"(?<=[,.;]) (?:just|only) (?=\W)", " use ", text)
-    plain, text = text, " ".join(_FILLER.sub("", text).split())
+    text = re.sub(rf"(?<=[,.;]|{_FOOD}) (?:just|only) (?={_FOOD})", "; use ", text)
+    plain, text = text, " ".join(_FILLER.sub("", _without_pronouns(text)).split())
+    text = _EPITHET.sub(r"\1 ", text)
     wishes = []
     for rule, pattern in _patterns():
         while found := pattern.search(text):
             wishes.append(_wish(rule, found, things, plain))
-            # The wish's verb may also govern a quality that follows: "less sugar and fat".
-            carried = (
-                {"less": " less", "more": " more"}.get(rule["kind"], "")
-                if text[found.end() :].startswith(" and ")
-                else ""
-            )
-            text = f"{text[: found.start()]}|{carried}{text[found.end() :]}"
-    wishes += _goals(text, plain)
+            text = f"{text[: found.start()]}|{_with_verb(rule['kind'], text[found.end() :])}"
+    wishes += _goals(text, plain, recipe)
     return [wish for wish in wishes if wish.kind != "nothing"]
+
+
+def _with_verb(kind: str, rest: str) -> str:
+    """A wish's verb may also govern a quality that follows: "less sugar and fat", "or anything spicy"."""
+    if kind in ("less", "more") and rest.startswith(" and "):
+        return f" {kind}{rest}"
+    return re.sub(r"^,? (?:and|or|nor) (?:anything|everything|things) (?=[a-z]+(?:$|[,.;!]))", " less ", rest)
+
+
+def _without_pronouns(text: str) -> str:
+    """In "cashews are dear, swap them", the pronoun is the last food named."""
+
+    def food(found: re.Match[str]) -> str:
+        named = re.findall(_FOOD, text[: found.start()])
+        return f"{found[1]} {named[-1]}" if named else found[0]
+
+    return _PRONOUN.sub(food, text)
 
 
 def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], plain: str) -> Wish:
@@ -124,10 +149,11 @@ def _degree(words: str, *, more: bool) -> float:
     return (2, 1.5, 1.25)[step] if more else (0.5, 2 / 3, 0.75)[step]
 
 
-def _goals(text: str, plain: str) -> Iterator[Wish]:
+def _goals(text: str, plain: str, recipe: Recipe) -> Iterator[Wish]:
     """Each quality, turned by the words of its clause: "too sweet", "not sweet enough"."""
     hits: list[tuple[int, int, str, str]] = []
-    for name, form, pattern in _goal_patterns():
+    tastes = _tastes_of_foods(text, recipe)
+    for name, form, pattern in (*_goal_patterns(), *tastes):
         for found in pattern.finditer(text):
             if all(found.end() <= start or end <= found.start() for start, end, *_ in hits):
                 hits.append((*found.span(), name, form))
@@ -148,8 +174,24 @@ def _goals(text: str, plain: str) -> Iterator[Wish]:
         more = _direction(
             form, text[start:end], " ".join(before.split()[-6:]), after, is_alone=len(text.split()) <= 2
         )
-        if more is not None:
-            yield Wish("goal", goal=name, factor=_degree(before, more=more), where=part[1] if part else "")
+        if more is None:
+            continue
+        factor = _degree(before, more=more)
+        if any(name == taste for taste, *_ in tastes) and name not in GOALS:
+            yield Wish("more" if more else "less", (Thing(name, name, food_named(name)),), factor=factor)
+        else:
+            yield Wish("goal", goal=name, factor=factor, where=part[1] if part else "")
+
+
+def _tastes_of_foods(text: str, recipe: Recipe) -> list[tuple[str, str, re.Pattern[str]]]:
+    """ "Gingery" and "mintier" are about a seasoning, or a food that the recipe has."""
+    listed = {word for item in recipe.ingredients for word in stems(item.name)}
+    return [
+        (name, "words", re.compile(rf"\b{found[0]}\b"))
+        for found in re.finditer(r"\b([a-z]{3,}?)-?(?:y|ier)\b", text)
+        for name in (found[1], f"{found[1]}e", re.sub(r"(.)\1$", r"\1", found[1]))
+        if (food := food_named(name)) and (name in listed or food.group in ("spice", "herb"))
+    ]
 
 
 def _direction(form: str, word: str, before: str, after: str, *, is_alone: bool) -> bool | None:

@@ -1,10 +1,10 @@
 """Tidying a request: shorthand written out, and slips of the keyboard put right."""
 
 import re
-from difflib import get_close_matches
 from functools import cache
 
 from tools.base.data import load_toml
+from tools.base.spelling import closest
 from tools.base.text import one_line
 from tools.recipe.foods import food_table
 from tools.recipe.line_words import descriptors
@@ -25,15 +25,14 @@ _WORD = re.compile(r"[^\W\d_]{4,}")
 
 
 @cache
-def _vocabulary() -> tuple[frozenset[str], dict[str, list[str]]]:
-    """Every word that is right as it stands, and by first letter those that a slip may be corrected to."""
+def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
+    """Every word that is right as it stands, and those that a slip may be corrected to."""
     aims = set(_WORD.findall(" ".join([*food_table(), *_REQUESTS["spelled"]])))
     aliases = " ".join(alias for food in food_table().values() for alias in food.aliases)
     patterns = re.sub(r"\\\w", " ", str([_REQUESTS, load_toml(__file__, "goals.toml"), STEP_WORDS]))
-    by_letter: dict[str, list[str]] = {}
-    for word in sorted(aims):
-        by_letter.setdefault(word[0], []).append(word)
-    return frozenset({*aims, *descriptors(), *_WORD.findall(f"{aliases} {patterns}".lower())}), by_letter
+    return frozenset({*aims, *descriptors(), *_WORD.findall(f"{aliases} {patterns}".lower())}), frozenset(
+        aims
+    )
 
 
 def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
@@ -41,7 +40,7 @@ def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
     text = re.sub(r"['’`]", "", one_line(wish).lower())
     text = " ".join(_SHORT.sub(lambda found: f" {_SHORTHAND[found[0]]} ", text).split())
     text = re.sub(r" (?=[,.;!?]|-\w)", "", text)
-    known, by_letter = _vocabulary()
+    known, aims = _vocabulary()
     own = set(_WORD.findall(" ".join(map(str, (recipe.title, *recipe.ingredients))).lower()))
     guesses: dict[str, str] = {}
 
@@ -54,20 +53,14 @@ def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
         }
         if not (forms.isdisjoint(known) and forms.isdisjoint(own)):
             return word
-        near = sorted(each for each in own if each[0] == word[0])
-        aims = [*near, *by_letter.get(word[0], ())] if len(word) > 4 else near
-        swapped = [aim for aim in aims if _is_transposed(aim, word)]
-        match = (
-            swapped
-            or get_close_matches(word, near, 1, 0.8)
-            or get_close_matches(singular(word), aims, 1, 0.82)
-        )
+        match = closest(word, own, 0.8)
+        if not match and len(word) > 4:
+            match = closest(word, aims, 1) or closest(singular(word), own | aims, 0.82)
         if match and avoidables_in(match[0]):
             guesses[word] = match[0]
         return match[0] if match else word
 
-    return _WORD.sub(corrected, text), guesses
-
-
-def _is_transposed(aim: str, word: str) -> bool:
-    return any(word[:n] + word[n + 1] + word[n] + word[n + 2 :] == aim for n in range(len(word) - 1))
+    text = _WORD.sub(corrected, text)
+    for pattern, meaning in _REQUESTS["in_context"].items():
+        text = re.sub(pattern, meaning, text)
+    return text, guesses

@@ -17,8 +17,10 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, short_name
 from tools.recipe.links import first_uses
 from tools.recipe.measures import system_of
-from tools.recipe.restating import purposes_of, restated
+from tools.recipe.quantity import Quantity
+from tools.recipe.restating import counted, purposes_of, restated
 from tools.recipe.restrictions import Restriction
+from tools.recipe.rewording import without_clauses
 from tools.recipe.roles import applies, is_among, roles_of
 from tools.recipe.substitutes import (
     Substitute,
@@ -59,6 +61,21 @@ def separate(draft: Draft, index: int) -> list[int]:
     lines = [", ".join([name, *purposes_of(item)]) for name in names]
     draft.apply(Reword(draft.line(index), lines[0]), *(Add(line, step) for line in lines[1:]))
     return [n for n, each in enumerate(draft.recipe.ingredients) if str(each) in lines]
+
+
+def _yolks_and_whites(draft: Draft, index: int) -> list[int]:
+    """They do different jobs, so each gets a line and a substitute of its own. Returns those lines."""
+    count = draft.recipe.ingredients[index].quantity or Quantity(Fraction(1))
+    step = first_uses(draft.recipe).get(index, 0) + 1
+    lines = [counted(count, part) for part in ("egg yolk", "egg white")]
+    draft.reword_each(draft.sentences(), _named_in_full)
+    draft.apply(Reword(draft.line(index), lines[0]), Add(lines[1], min(step, len(draft.recipe.steps))))
+    return [n for n, each in enumerate(draft.recipe.ingredients) if str(each) in lines]
+
+
+def _named_in_full(sentence: str) -> str:
+    sentence = without_clauses(sentence, lambda clause: "separate the egg" in clause.lower())
+    return re.sub(r"(?<!egg )\b(yolks?|whites)\b", r"egg \1", sentence)
 
 
 def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
@@ -164,6 +181,10 @@ def replace_or_drop(
 ) -> None:
     """Get rid of a line by the best means that the dish allows. Raises Declined where it allows none."""
     recipe, item = draft.recipe, draft.recipe.ingredients[index]
+    if {"separated", "airy"} & roles_of(recipe, index) == {"separated"}:
+        for part in draft.each(_yolks_and_whites(draft, index)):
+            replace_or_drop(draft, part, [*restrictions, Restriction("egg")], prefer_dropping=False)
+        return
     needed = is_needed(recipe, index)
     options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
     if prefer_dropping and needed and item.food and (diet := _DATA["rather"].get(item.food.group)):

@@ -3,17 +3,19 @@
 import re
 
 from tools.base.data import load_toml
+from tools.customize.targets import lines_for
 from tools.customize.wishes import Thing
 from tools.recipe.foods import food_named
 from tools.recipe.numbers import DIGITS, NUMBER, SPELLED, as_fraction, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Named, Restriction, avoidables_in
+from tools.recipe.roles import is_among
 from tools.recipe.units import PIECES, UNIT
 from tools.recipe.words import any_form_of, any_of, singular, stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
 # Each thing is one private-use character in the text that the patterns read.
-FIRST_FOOD, FIRST_DIET, MOST_THINGS = 0xE000, 0xE100, 0x100
+FIRST_LISTED, FIRST_UNLISTED, FIRST_DIET, MOST_THINGS = 0xE000, 0xE100, 0xE200, 0x100
 _MEASURE = rf"(?:{UNIT}|(?:(?:big|small|large|good) )?{any_form_of(PIECES)}\b)"
 AMOUNT = rf"(?:{NUMBER} ?{_MEASURE}|{DIGITS}(?![\d%x])|(?:one|two|three|four|five|six|eight|ten)\b)"
 _AMOUNT_BEFORE = re.compile(
@@ -65,14 +67,15 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
         if place := _ELSEWHERE.match(text, end) or part.match(text, end):
             said = next(filter(None, place.groups()))
             where, end = {"garnish": "top", "to serve": "side"}.get(said, said), place.end()
-        mark = chr((FIRST_DIET if is_diet else FIRST_FOOD) + len(things))
-        things[mark] = Thing(
+        thing = Thing(
             name,
             named.what,
             food_named(text[named.start : named.end]),
             _in_digits(amount[1]) if amount else "",
             where,
         )
+        first = FIRST_DIET if is_diet else FIRST_LISTED if lines_for(recipe, thing) else FIRST_UNLISTED
+        things[mark := chr(first + len(things))] = thing
         if amount:
             before = before[: amount.start()] + (
                 "add " if amount["extra"] and amount[1] not in ("a", "an") else amount["extra"] or ""
@@ -92,7 +95,7 @@ def _in_digits(amount: str) -> str:
 
 def _named(text: str, recipe: Recipe) -> list[Named]:
     """A label that picks a product ("use vegan butter") is part of its name; any other is a wish."""
-    found = avoidables_in(text)
+    found = [_flavor_of(each, text, recipe) for each in avoidables_in(text)]
     for label in reversed(list(_LABEL.finditer(text))):
         following = next((each for each in avoidables_in(text[label.end() :]) if each.start == 0), None)
         end = label.end() + following.end if following else label.end()
@@ -116,6 +119,16 @@ def _named(text: str, recipe: Recipe) -> list[Named]:
     return sorted([*found, *_own_words(text, recipe, found)], key=lambda each: each.start)
 
 
+def _flavor_of(named: Named, text: str, recipe: Recipe) -> Named:
+    """Said of a lemon cake, "chocolate cake" names only chocolate."""
+    said = text[named.start : named.end]
+    flavor, _, dish = said.rpartition(" ")
+    is_variant = stems(dish) == stems(recipe.title)[-1:] and said not in recipe.title.lower()
+    if is_variant and is_among(food_named(said), ["prepared", "sweet"]) and (food := food_named(flavor)):
+        return Named(food.name, named.start, named.start + len(flavor))
+    return named
+
+
 def _own_words(text: str, recipe: Recipe, found: list[Named]) -> list[Named]:
     """Foods that the recipe lists and the table lacks, and its finishes: "skip the drizzle"."""
     words = {
@@ -123,7 +136,9 @@ def _own_words(text: str, recipe: Recipe, found: list[Named]) -> list[Named]:
     }
     headings = " ".join(item.section for item in recipe.ingredients).lower()
     words.update(
-        part for part in _REQUESTS["last_parts"] if part in headings and re.search(f"(?:the|no) {part}", text)
+        part
+        for part in _REQUESTS["last_parts"]
+        if part in headings and re.search(rf"(?:the|no) (?:\w+y )?{part}", text)
     )
     return [
         Named(word[0], *word.span())

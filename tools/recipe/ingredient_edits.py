@@ -11,6 +11,7 @@ from tools.recipe.ingredient import Ingredient, Step
 from tools.recipe.links import Link, counted_references, first_uses, is_staple, links_of
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.renaming import LABELS_BEFORE, MADE_OF, Splice, as_one, renamed, word_span
 from tools.recipe.rewording import Span, phrase_around, without
@@ -103,11 +104,20 @@ def _amount_changes(
         if re.search(r"\b(?:the|remaining|last|other) $", step[:start], re.I):
             return [(start, end + 1, "")]
         return [(start, end, _SHARES.get(share, "some of the"))]
-    part = new.quantity * share
-    is_odd = part.unit and part.unit.system == "metric" and part.size.denominator > 1
-    if (is_odd or "plus" in str(part)) and share != 1:
-        part = kitchen_amount(part, new.food, system_of(recipe))
+    part = _measurable(recipe, new, new.quantity * share) if share != 1 else new.quantity
+    if share < 1 and re.search(r"\b(?:remaining|other|last) $", step[:start], re.I):
+        # What the earlier steps took was rounded, and the parts must still add up.
+        taken = _measurable(recipe, new, new.quantity * (1 - share))
+        if taken.unit and part.unit and taken.unit.kind == part.unit.kind and taken.size < new.quantity.size:
+            part = _measurable(recipe, new, new.quantity * (1 - taken.size / new.quantity.size))
     return [(start, end, str(part))]
+
+
+def _measurable(recipe: Recipe, item: Ingredient, part: Quantity) -> Quantity:
+    is_odd = part.unit and part.unit.system == "metric" and part.size.denominator > 1
+    if is_odd or re.search(r"plus|\d[⅛⅜⅝⅞]|[⅜⅝⅞] tsp", str(part)):
+        return kitchen_amount(part, item.food, system_of(recipe))
+    return part
 
 
 def _own_links(recipe: Recipe, index: int) -> list[Link]:

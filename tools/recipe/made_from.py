@@ -92,4 +92,5 @@ def _presence_in(food: Food, written: str, source: Food, to_taste: bool) -> Pres
         return Presence.CERTAIN if is_named and food.group not in _FAINT_GROUPS else Presence.NONE
     if is_named or _listed(food, source, "in"):
         return Presence.CERTAIN
-    return Presence.SOME_BRANDS if _listed(food, source, "may") else Presence.NONE
+    is_in_the_mix = "mix" in written.lower() and source.is_a(food.name)
+    return Presence.SOME_BRANDS if is_in_the_mix or _listed(food, source, "may") else Presence.NONE

@@ -122,15 +122,16 @@ def _with_amount(
             and not _is_poured(old.food, quantity)
         ):
             amount = as_volume(amount, food)
-        elif quantity.unit.kind == "mass" and is_among(food, ["avocado", "banana"]):
-            return weighed_out(float(amount.size), name, system)
+        elif old.grams and is_among(food, ["avocado", "banana"]) and "mashed" not in name:
+            return weighed_out(old.grams * float(ratio), name, system)
         if amount == quantity and measure:
             return f"{measure} {name}"
         return f"{kitchen_amount(amount, food, system)} {name}"
     if piece and ratio == 1 and _shares_measure(piece, name, food, is_alike=is_alike):
         return f"{measure} {name}"
-    is_namesake = stems(old.name)[-1:] == stems(name)[-1:] == ["sausage"]
-    if not old.grams or (not piece and (is_namesake or (is_alike and _similar_in_size(old.food, food)))):
+    is_one_for_one = stems(old.name)[-1:] == stems(name)[-1:] == ["sausage"]
+    is_one_for_one |= is_among(old.food, ["bread"]) and name.endswith("leaves")
+    if not old.grams or (not piece and (is_one_for_one or (is_alike and _similar_in_size(old.food, food)))):
         lead = re.match(r"\D*? of (?=[\d¼-¾])", measure)
         noun = counted_noun(old.text, len(measure))
         part = old.text[noun[0] : noun[1]] if noun and is_alike else ""

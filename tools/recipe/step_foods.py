@@ -25,7 +25,9 @@ _SIMILE_BEFORE = re.compile(
 )
 _VERB_PLACE = re.compile(r"(?:[.;:,]|\b(?:and|then|to|not|\w+ly)) $", re.I)
 _OBJECT_AFTER = re.compile(
-    r" (?:(?:the|an?|each|it|them|your|both|all|one|two|together|out|as much|more)\b|[\d¼-¾])", re.I
+    r" (?:(?:the|an?|each|it|them|your|both|all|one|two|out|as much|more)\b|[\d¼-¾]"
+    r"|together (?!(?:in|over|until|for|with|and|on|to)\b))",
+    re.I,
 )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from tools.base.data import data_path, load_toml
 from tools.recipe.amounts import amounts_in_line
+from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import short_name
 from tools.recipe.measures import kitchen_amount, system_of
@@ -69,6 +70,8 @@ def why_irreplaceable(recipe: Recipe, index: int) -> str:
 def is_needed(recipe: Recipe, index: int) -> bool:
     """Whether the dish fails if the food is simply left out."""
     food, roles = recipe.ingredients[index].food, roles_of(recipe, index)
+    if "wrapped" in roles and is_among(food, ["bread"]) and not is_among(food, ["breadcrumb"]):
+        return True
     if "garnish" in roles or ("side" in roles and "in_title" not in roles):
         return False
     return any(
@@ -79,12 +82,17 @@ def is_needed(recipe: Recipe, index: int) -> bool:
     )
 
 
+def is_made_free_from(food: Food | None) -> bool:
+    """Whether shops sell it made without an allergen."""
+    return is_among(food, _GENERAL["made_free_from"]) and not is_among(food, _GENERAL["never_free_from"])
+
+
 def substitutes_for(recipe: Recipe, index: int, restrictions: Iterable[Restriction] = ()) -> list[Substitute]:
     """The best first. None breaks a restriction; where some brands would, its line says which to buy."""
     restrictions, old = list(restrictions), recipe.ingredients[index]
     entry, roles = _entry(recipe, index), roles_of(recipe, index)
     options = [*entry.get("options", ())]
-    if "refusal" not in entry and is_among(old.food, _GENERAL["made_free_from"]):
+    if "refusal" not in entry and is_made_free_from(old.food):
         options.append({"use": _FREE_FROM})
     ranked: list[tuple[int, Substitute]] = []
     for option in options:
@@ -210,7 +218,7 @@ def _line(recipe: Recipe, old: Ingredient, part: str, per: str) -> str:
     system = system_of(recipe)
     if found := _RATIO.fullmatch(part):
         return restated(old, found["name"], system, Fraction(found["ratio"]))
-    if not part[0].isnumeric():
+    if not (part[0].isnumeric() and amounts_in_line(part)):
         return restated(old, part, system)
     amount = amounts_in_line(part)[0]
     name, unit = part[amount.end :].strip(), Ingredient(f"{per} {old.name}")

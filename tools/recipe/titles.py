@@ -13,6 +13,9 @@ from tools.recipe.words import stems, words_in
 
 # Nobody names a dish for these: pancakes made with milk in place of buttermilk are just pancakes.
 _UNREMARKABLE = ("dairy", "drink", "fat", "stock", "flour", "baking")
+_FLAVOR = re.compile(
+    r"(soy|sesame|maple|peanut|almond|mustard|balsamic) (sauce|oil|seed|syrup|butter|extract|vinegar)"
+)
 
 
 def title_case(name: str) -> str:
@@ -59,9 +62,19 @@ def _without(title: str, span: Span) -> str:
     return re.sub(r"(?<= )(?:and|&) $", "", before, flags=re.I) + after.lstrip()
 
 
+def _without_flavor(text: str, recipe: Recipe, index: int, new: Ingredient | None) -> str:
+    """ "Soy" and "Sesame" in a title stand for the sauce and the oil, and go with the last of them."""
+    flavor = _FLAVOR.search(recipe.ingredients[index].name)
+    left = [*recipe.ingredients[:index], *recipe.ingredients[index + 1 :], *filter(None, [new])]
+    if not flavor or any(re.search(rf"\b{flavor[1]}(?!-free)", item.name, re.I) for item in left):
+        return text
+    said = re.search(rf"\b{flavor[1]}\b(?!-free| {flavor[2]})(?=.)", text, re.I)
+    return _without(text, said.span()) if said else text
+
+
 def _heading(text: str, recipe: Recipe, index: int, new: Ingredient | None) -> str:
     if not (span := _span_in(text, recipe, index)):
-        return text
+        return _without_flavor(text, recipe, index, new)
     if span == (0, len(text)):
         return text
     if new is None:
