@@ -91,11 +91,11 @@ class Assistant:
             return search(self._kitchen, *_photo_and_words(photo_or_text), limit, self._restrictions)
 
     def ingredients(self, photo: "Attached") -> "list[Sighting]":
-        from graphs.looking import ingredients
+        from graphs.looking import identify
         from tools.models.photos import open_photo
 
         with self._reporting():
-            return ingredients(self._kitchen, open_photo(photo))
+            return identify(self._kitchen, open_photo(photo))[1]
 
     def warnings(self, recipe: Recipe) -> list[str]:
         """What it has against the household's restrictions, which labels to read, and what is unchecked."""
@@ -179,7 +179,9 @@ class Assistant:
         with self._reporting():
             self.route("hello")
             self._kitchen.cookbook.warm_up()
-            if cached_folder(self.settings.photo_encoder):  # Someone who never sends a photo never downloads it.
+            if cached_folder(
+                self.settings.photo_encoder
+            ):  # Someone who never sends a photo never downloads it.
                 self._kitchen.encoders.photo.encode_photos([blank_photo("RGB", (8, 8))])
 
 

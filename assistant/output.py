@@ -32,6 +32,9 @@ def warn(warnings: "list[str] | tuple[str, ...]") -> None:
 
 def recipe_data(recipe: "Recipe") -> dict[str, Any]:
     """The first four fields are those that `sous import` reads from JSON Lines."""
+    from tools.recipe.restrictions import tags_in
+
+    contains, may_contain = tags_in(recipe)
     return {
         "title": recipe.title,
         "servings": recipe.servings,
@@ -39,8 +42,8 @@ def recipe_data(recipe: "Recipe") -> dict[str, Any]:
         "steps": list(map(str, recipe.steps)),
         "minutes": recipe.times.total,
         "notes": recipe.notes,
-        "contains": sorted({tag for item in recipe.ingredients for tag in item.contains}),
-        "may_contain": sorted({tag for item in recipe.ingredients for tag in item.may_contain}),
+        "contains": contains,
+        "may_contain": may_contain,
         "unchecked": [str(item) for item in recipe.ingredients if not item.known],
         **(asdict(recipe.origin) if recipe.origin else {}),
     }

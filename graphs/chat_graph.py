@@ -18,7 +18,7 @@ from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, listen
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
-from graphs.second_opinion import reconsidered
+from graphs.second_opinion import CHANGES, reconsidered
 from graphs.turn import Turn
 from prompts import render
 from tools.base.errors import BadInput, Declined, ModelError, SousError, Unclear
@@ -144,11 +144,7 @@ def act(state: State, runtime: Runtime[Turn]) -> Update:
     check_cancelled()
     try:
         # The danger may be in another part of the message: "it's for the baby, use honey".
-        if (
-            request.intent is Intent.CUSTOMIZE
-            and turn.version
-            and (danger := unsafe_reason(turn.recipe, state.words))
-        ):
+        if request.intent in CHANGES and turn.version and (danger := unsafe_reason(turn.recipe, state.words)):
             raise Declined(danger)
         chat_tools()[request.intent].invoke({"request": request.text}, {"configurable": {"turn": turn}})
     except Declined as refusal:

@@ -10,24 +10,24 @@ from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field
 
 from graphs import looking
-from graphs.follow_ups import PURPOSES, mentions
+from graphs.follow_ups import PURPOSES
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
 from graphs.routing.intents import Intent, Request
 from graphs.second_opinion import makes_sense
 from graphs.turn import Turn
+from graphs.undoing import undo
 from graphs.wording import UNSURE, foods_seen, headline, is_unsure, provenance
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.cookbook.files import read_recipes
 from tools.cookbook.store import NewRecipe
 from tools.customize import customize as customizing
+from tools.customize.method import unsafe_reason
 from tools.generate.wish import read_wish
 from tools.measure import convert as converting
 from tools.measure import scale as scaling
 from tools.nutrition.reply import nutrition_reply
-from tools.recipe.difference import difference
-from tools.recipe.numbers import NUMBER, parse_number
 from tools.recipe.recipe import Recipe
 
 _SEARCH_RESULTS = 5
@@ -60,7 +60,8 @@ def recipe(turn: Turn, request: str) -> None:
 def ingredients(turn: Turn, request: str) -> None:
     """Name the foods in the attached photo."""
     if photo := turn.photo():
-        turn.say(foods_seen(looking.ingredients(turn.kitchen, photo)))
+        dish, foods = looking.identify(turn.kitchen, photo)
+        turn.say(dish and f"The nearest dish that I know is {dish}.", foods_seen(foods))
     elif turn.version:
         turn.say(*(f"• {item}" for item in turn.recipe.ingredients))
     else:
@@ -92,18 +93,18 @@ def customize(turn: Turn, request: str) -> None:
                 if each not in asked
             )
         )
-    turn.apply(change, asked)
+    turn.apply(change, (Intent.CUSTOMIZE, request), asked)
     turn.say("" if change.summary else "Nothing in the recipe needed changing for that.")
 
 
 def scale(turn: Turn, request: str) -> None:
     """Scale the open recipe by a factor, to a number of servings, to a pan, or to how much of a food there is."""
-    turn.apply(scaling.scale(turn.recipe, request, turn.restrictions))
+    turn.apply(scaling.scale(turn.recipe, request, turn.restrictions), (Intent.SCALE, request))
 
 
 def convert(turn: Turn, request: str) -> None:
     """Convert the open recipe's units: metric, US, weights, cups, Celsius or Fahrenheit."""
-    turn.apply(converting.convert(turn.recipe, request, turn.restrictions))
+    turn.apply(converting.convert(turn.recipe, request, turn.restrictions), (Intent.CONVERT, request))
 
 
 def nutrition(turn: Turn, request: str) -> None:
@@ -114,6 +115,8 @@ def nutrition(turn: Turn, request: str) -> None:
 def question(turn: Turn, request: str) -> None:
     """Answer a question about the open recipe or about cooking. Changes nothing."""
     open_recipe = turn.recipe if turn.version else None
+    if open_recipe and (danger := unsafe_reason(open_recipe, request)):
+        raise Declined(danger)
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
@@ -170,49 +173,6 @@ def save(turn: Turn, request: str) -> None:
     turn.say(f'Saved "{turn.recipe.title}" to your cookbook.' if added else "It is already in your cookbook.")
     if turn.attachments or re.search(r"export|pdf|json|file|print|html|markdown", request, re.I):
         turn.say(f"I wrote no file. For one, run: sous show --conversation {turn.conversation} > recipe.md")
-
-
-def undo(turn: Turn, request: str) -> None:
-    """Undo or redo changes to the open recipe, or go back to the original."""
-    before, undone = turn.recipe, list(turn.dialogue.undone)
-    is_redo, to_original = mentions("redo", request), mentions("original", request)
-    count = re.search(
-        rf"\b(?!an?\b)({NUMBER}) (?:changes|edits|steps|times|versions|things)|last ({NUMBER})|undo (\d+)|(twice|both)",
-        request,
-        re.I,
-    )
-    steps = 1 if not count else 2 if count[4] else int(parse_number(count[1] or count[2] or count[3]))
-    turn.store()
-    start = turn.dialogue.version
-    while turn.version and turn.dialogue.version and (steps or to_original):
-        if is_redo and undone:
-            turn.go_to(undone.pop())
-        elif not is_redo and turn.version.parent and (turn.version.original or not to_original):
-            undone.append(turn.dialogue.version)
-            turn.go_to(turn.version.parent)
-        else:
-            break
-        steps -= 1
-    turn.dialogue.undone = undone
-    if turn.dialogue.version == start:
-        turn.say(
-            "There is nothing to redo." if is_redo else "There is nothing to undo: this is the original."
-        )
-    else:
-        done = (
-            "Redone"
-            if is_redo
-            else "Undone"
-            if turn.version and turn.version.original
-            else "Undone, back to the original"
-        )
-        same_dish = {item.text for item in before.ingredients} & {
-            item.text for item in turn.recipe.ingredients
-        }
-        changed = difference(before, turn.recipe)
-        turn.say(
-            f"{done}: {headline(turn.recipe)}", str(changed) if same_dish and len(changed.added) < 6 else ""
-        )
 
 
 def chat(turn: Turn, request: str) -> None:

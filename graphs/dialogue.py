@@ -24,6 +24,8 @@ class Version:
     original: int | None = None
     """The version in which the dish was opened, unless it is this one."""
     parent: int | None = None
+    requests: tuple[tuple[str, str], ...] = ()
+    """The intents and words that made it from its parent."""
 
 
 @dataclass
@@ -84,13 +86,20 @@ class Dialogues:
         ((parent, text),) = self._database.rows("SELECT parent, body FROM versions WHERE id = ?", number)
         body = json.loads(text)
         asked = tuple(Restriction(*each) for each in body["asked"])
-        return Version(Recipe.from_dict(body["recipe"]), asked, body["original"], parent)
+        return Version(
+            Recipe.from_dict(body["recipe"]),
+            asked,
+            body["original"],
+            parent,
+            tuple(map(tuple, body["requests"])),
+        )
 
     def add_version(self, version: Version) -> int:
         body = {
             "recipe": version.recipe.to_dict(),
             "asked": list(map(astuple, version.asked)),
             "original": version.original,
+            "requests": version.requests,
         }
         with self._database.transaction():
             insert = "INSERT INTO versions (parent, body) VALUES (?, ?) RETURNING id"

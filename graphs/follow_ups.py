@@ -11,6 +11,7 @@ from tools.recipe.words import stems
 
 _CHAT = load_toml(__file__, "chat.toml")
 PURPOSES = {Intent(name): purpose for name, purpose in _CHAT["intents"].items()}
+ABOUT: dict[str, str] = _CHAT["about"]
 SLASH_COMMANDS = (*(f"/{name}" for name in (*PURPOSES, *_CHAT["shortcuts"])),)
 _LONGEST_REPLY = 120
 
@@ -21,6 +22,10 @@ def is_just(what: str, message: str) -> bool:
 
 def mentions(what: str, message: str) -> bool:
     return bool(re.search(_CHAT["patterns"][what], plain(message)))
+
+
+def without(what: str, message: str) -> str:
+    return re.sub(_CHAT["patterns"][what], " ", plain(message))
 
 
 def slash_command(message: str) -> Request | None:
@@ -36,7 +41,7 @@ def chosen(message: str, titles: Sequence[str]) -> int | None:
     """The place, from 0, that "the second one", "2" or a title picks."""
 
     def bare(text: str) -> list[str]:
-        return stems(re.sub(_CHAT["patterns"]["around_a_choice"], " ", plain(text)))
+        return stems(without("around_a_choice", text))
 
     if len(message) > _LONGEST_REPLY or not titles:
         return None

@@ -1,6 +1,6 @@
 """The first look at a photo, and searches, for the graphs and the API alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -20,7 +20,7 @@ from tools.recipe.words import blanked
 from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in, softmax
 from tools.recognize.scene import Scene, scene_of
 
-_NEIGHBOUR_SHARPNESS = 70
+_NEIGHBOUR_SHARPNESS = 40
 _SEARCHED_TO_FILTER = 300
 
 
@@ -45,12 +45,21 @@ def glance(kitchen: Kitchen, vector: Vectors, wish: Wish) -> Glance:
     return Glance(vector, scene, hits)
 
 
-def ingredients(kitchen: Kitchen, photo: Image) -> list[Sighting]:
+def identify(kitchen: Kitchen, photo: Image) -> tuple[str, list[Sighting]]:
+    """The title of the nearest dish, empty for groceries, and the foods."""
     seen = glance(kitchen, encode(kitchen, photo), Wish())
     if seen.scene == "groceries":
-        return groceries_in(seen.vector, kitchen.embed_captions)
+        return "", groceries_in(seen.vector, kitchen.embed_captions)
     weights = softmax([_NEIGHBOUR_SHARPNESS * hit.score for hit in seen.hits]).tolist() if seen.hits else []
-    return foods_in_dish(seen.vector, kitchen.embed_captions, [hit.recipe for hit in seen.hits], weights)
+    foods = foods_in_dish(seen.vector, kitchen.embed_captions, [hit.recipe for hit in seen.hits], weights)
+    return seen.hits[0].recipe.title if seen.hits else "", foods
+
+
+def _browsed(kitchen: Kitchen, limit: int) -> Iterator[Recipe]:
+    """Everyday meals first, then all the rest."""
+    meals = [hit.recipe for hit in kitchen.cookbook.by_words("main dinner", limit)]
+    yield from meals
+    yield from (recipe for recipe in kitchen.cookbook if recipe not in meals)
 
 
 def search(
@@ -72,6 +81,6 @@ def search(
             if hit.score >= leads.LEAST_RELATED
         )
     else:
-        found = (recipe for recipe in kitchen.cookbook)
+        found = _browsed(kitchen, wanted)
     in_time = (recipe for recipe in found if not times or 0 < (recipe.times.total or 0) <= times[0].most)
     return list(islice((recipe for recipe in in_time if suits(recipe, avoid)), limit))

@@ -74,7 +74,8 @@ def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
         glance = looking.glance(kitchen, state.vector, wish)
         leads = retrieval.for_photo(kitchen.cookbook, glance.hits, wish)
         if glance.scene == "groceries":
-            seen = [each.food for each in groceries_in(state.vector, kitchen.embed_captions) if each.food]
+            sightings = groceries_in(state.vector, kitchen.embed_captions)
+            seen = [each.food for each in sightings if each.food and each.score >= sightings[0].score / 2]
             at_hand = tuple(dict.fromkeys((*wish.foods, *seen)))
             if for_groceries := retrieval.for_foods(kitchen.cookbook, at_hand):
                 leads = for_groceries

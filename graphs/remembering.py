@@ -98,7 +98,10 @@ def remember(turn: Turn, request: str) -> None:
         household.set_servings(None)
         turn.say("I've forgotten your usual servings.")
     elif servings and turn.version and not statements.says("lasting", request):
-        turn.apply(scale_to(turn.recipe, servings=servings, restrictions=turn.restrictions))
+        turn.apply(
+            scale_to(turn.recipe, servings=servings, restrictions=turn.restrictions),
+            (Intent.SCALE, f"for {servings}"),
+        )
     elif servings:
         household.set_servings(servings)
         turn.say(f"I'll remember: new recipes serve {servings}.")
@@ -132,6 +135,8 @@ def fit_to_news(turn: Turn, requests: Sequence[Request]) -> None:
         return
     if any(conflict.certain for conflict in conflicts(turn.recipe, news)):
         try:
-            turn.apply(fit(turn.recipe, turn.restrictions))
+            turn.apply(
+                fit(turn.recipe, turn.restrictions), (Intent.CUSTOMIZE, f"make it {joined(map(str, news))}")
+            )
         except (Declined, Unclear) as refusal:
             turn.say(*([] if str(refusal) in turn.lines else [str(refusal)]))

@@ -12,6 +12,7 @@ from graphs.follow_ups import mentions
 from graphs.routing.intents import Intent, Request, Routing
 from tools.base.errors import BadInput, Declined, Unclear
 from tools.customize.customize import customize
+from tools.customize.method import unsafe_reason
 from tools.measure.convert import convert
 from tools.measure.scale import scale
 from tools.recipe.change import Change
@@ -47,6 +48,12 @@ def reconsidered(
         return Routing(requests, True, None)
 
     requests = _joined(routing.requests)
+    if len(requests) == 1 and requests[0].intent not in CHANGES and not mentions("a_question", words):
+        is_order = requests[0].intent in _ONLY_LOOKS and mentions("begins_an_order", words)
+        if unsafe_reason(recipe, words) or (
+            is_order and not mentions("leave_it", words) and works(Intent.CUSTOMIZE)
+        ):
+            return surely(Request(Intent.CUSTOMIZE, words))
     changes = [request for request in requests if request.intent in CHANGES]
     asks = any(request.intent is Intent.QUESTION for request in requests)
     if mentions("leave_it", words) and not any(

@@ -1,6 +1,7 @@
 """One turn's working state: what the tools read and change. Nothing of it is stored until `finish`."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from PIL.Image import Image
@@ -10,7 +11,7 @@ from graphs.dialogue import Dialogue, Dialogues, Message, Version
 from graphs.events import Failure, Reply
 from graphs.kitchen import Kitchen
 from tools.base.errors import Unclear
-from tools.base.text import printable
+from tools.base.text import capitalized, printable
 from tools.household.statements import Told
 from tools.recipe.change import Change
 from tools.recipe.edits import Edit
@@ -35,10 +36,11 @@ class Turn:
     failed: bool = False
 
     def __post_init__(self) -> None:
+        self._last_change: Change | None = None
         self.dialogues = Dialogues(self.kitchen.database)
         self.before = self.dialogues.load(self.conversation) or Dialogue()
         # An offer or a question of Sous' own holds for the next message only.
-        self.dialogue = replace(self.before, offer="", waiting=[], guests=list(self.before.guests))
+        self.dialogue = replace(deepcopy(self.before), offer="", waiting=[])
         self.go_to(self.before.version)
 
     def go_to(self, number: int | None) -> None:
@@ -75,17 +77,32 @@ class Turn:
     def open(self, recipe: Recipe, asked: Sequence[Restriction] = ()) -> None:
         self.version = Version(recipe, tuple(asked))
 
-    def apply(self, change: Change, asked: Sequence[Restriction] | None = None) -> None:
+    def apply(
+        self, change: Change, request: tuple[str, str], asked: Sequence[Restriction] | None = None
+    ) -> None:
+        """`request` is the intent and the words that would make this change again."""
         assert self.version
         if self.version is not self.stored and self.version.original is None:
             self.store()  # A dish opened in this turn, so that undo can return to it.
+        earlier = () if self.version is self.stored else self.version.requests
         self.version = Version(
             change.recipe,
             self.version.asked if asked is None else tuple(asked),
             self.version.original or self.dialogue.version,
+            requests=(*earlier, request),
         )
         self.dialogue.choices = []  # The cook has settled on this dish, so a number now means something else.
         self.edits += change.edits
+        if self._last_change and self._last_change.summary in self.lines and request[0] != "customize":
+            # Its amounts are about to be out of date, so only its foods are named.
+            last = self._last_change
+            brief = (
+                f"{capitalized(last.difference.in_brief)}."
+                if last.difference.added or last.difference.removed
+                else ""
+            )
+            self.lines[self.lines.index(last.summary)] = "\n".join(filter(None, (brief, *last.remarks)))
+        self._last_change = change if request[0] == "customize" else None
         self.say(change.summary)
 
     def offer_choices(self, recipes: Sequence[Recipe], asked: Sequence[Restriction] = ()) -> None:
@@ -102,10 +119,10 @@ class Turn:
         self.lines.clear()
 
     def store(self) -> None:
-        if self.version and replace(self.version, parent=None, original=None) != (
-            self.stored and replace(self.stored, parent=None, original=None)
-        ):
-            self.go_to(self.dialogues.add_version(replace(self.version, parent=self.dialogue.version)))
+        """Make the working recipe a version, unless it is the stored one unchanged."""
+        new, old = self.version, self.stored
+        if new and not (old and (new.recipe, new.asked) == (old.recipe, old.asked)):
+            self.go_to(self.dialogues.add_version(replace(new, parent=self.dialogue.version)))
             self.dialogue.undone = []
 
     def finish(self) -> Reply:

@@ -23,9 +23,10 @@ def provenance(recipe: Recipe) -> str:
         return ""
     if origin.strategy == "cookbook":
         return "From the cookbook"
-    agreed = (
-        f"{origin.agreeing} of {origin.candidates} candidates agree (mean agreement {origin.agreement:.2f})"
-    )
+    votes = f"{origin.agreeing} of {origin.candidates} candidates agree"
+    if origin.agreeing == 1:
+        votes = f"best of {origin.candidates} different candidates"
+    agreed = f"{votes} (mean agreement {origin.agreement:.2f})"
     made = f"{origin.strategy} with {origin.model}" if origin.model else f"{origin.strategy}, no model"
     parts = (
         f"Based on: {', '.join(origin.sources)}",

@@ -6,9 +6,8 @@ from assistant.tui.pane import CHANGED, Line
 from graphs.wording import doubt, headline, provenance
 from tools.base.text import capitalized
 from tools.recipe.difference import difference
-from tools.recipe.ingredient import Ingredient
-from tools.recipe.links import unlisted_foods
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import tags_in
 
 
 def is_same_dish(before: Recipe, after: Recipe) -> bool:
@@ -55,13 +54,10 @@ def _heading(text: str) -> tuple[Line, Line]:
 
 def _contents(recipe: Recipe) -> Iterator[Line]:
     """What was found, in foods that only the steps name too. Never that a dish is safe."""
-    unlisted = (str(recipe.steps[link.step])[link.start : link.end] for link in unlisted_foods(recipe))
-    items = (*recipe.ingredients, *map(Ingredient, unlisted))
-    contains = {tag.replace("_", " ") for item in items for tag in item.contains}
-    doubtful = {tag.replace("_", " ") for item in items for tag in item.may_contain} - contains
-    yield Line(", ".join(sorted(contains)) or "none that I track", lead="Contains: ")
+    contains, doubtful = (", ".join(tags).replace("_", " ") for tags in tags_in(recipe))
+    yield Line(contains or "none that I track", lead="Contains: ")
     if doubtful:
-        yield Line(", ".join(sorted(doubtful)), lead="May contain: ")
+        yield Line(doubtful, lead="May contain: ")
     if unchecked := dict.fromkeys(item.name for item in recipe.ingredients if not item.known):
         yield Line(", ".join(unchecked), "warning", "Unchecked: ")
     yield Line("Brands differ, so read the labels.", "quiet")

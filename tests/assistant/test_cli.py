@@ -35,7 +35,7 @@ def test_a_photo_gives_a_recipe_with_the_real_models(run, pizza_photo):
     recipe = Recipe.from_text(out)
     assert status == 0
     assert "Pizza" in recipe.title
-    assert "of 5 candidates agree" in recipe.notes[-1]
+    assert "best of 5 different candidates (mean agreement 0." in recipe.notes[-1]
     assert "adapt with HuggingFaceTB/SmolVLM-256M-Instruct" in recipe.notes[-1]
     assert "Looking at the photo" in err
 

@@ -35,7 +35,7 @@ def test_a_photo_in_the_message_streams_a_draft_and_then_the_recipe(sous, pizza_
     assert type(events[-1]) is Reply
     assert events[-1].recipe == chat.recipe
     assert "Pizza" in chat.recipe.title
-    assert "of 5 candidates agree" in events[-1].text
+    assert "best of 5 different candidates (mean agreement 0." in events[-1].text
 
 
 def test_a_conversation_survives_quitting_with_its_undo_and_its_guests(open_sous):
@@ -300,3 +300,21 @@ def test_a_danger_in_one_part_of_a_message_stops_the_change_in_another(chat, mon
     monkeypatch.setattr(Router, "route", lambda self, text, **_: Routing(parts, True, None))
     assert "botulism" in chat.send("it's for my 6 month old, add honey").text
     assert chat.recipe == ORIGINAL
+
+
+@pytest.mark.parametrize(
+    ("request_", "servings", "has_chives", "has_ham"),
+    [
+        ("keep the ham but undo the tripling", 2, False, True),
+        ("put the chives back", 6, True, True),
+        ("undo the ham", 6, False, False),
+        ("take back that last one", 6, False, False),
+        ("go back two steps", 6, True, False),
+        ("forget all that", 2, True, False),
+    ],
+)
+def test_undo_takes_back_the_change_that_is_named(chat, request_, servings, has_chives, has_ham):
+    for message in ("/scale x3", "/customize no chives", "/customize add ham"):
+        chat.send(message)
+    recipe = chat.send(f"/undo {request_}").recipe
+    assert (recipe.servings, "chive" in str(recipe), " ham" in str(recipe)) == (servings, has_chives, has_ham)

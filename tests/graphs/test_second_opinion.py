@@ -25,6 +25,8 @@ def second_opinion(parts, *, sure=True, runner_up=None):
         ([("nutrition", "how could it have fewer calories? go ahead and change it")], ["customize"]),
         ([("question", "is there milk in it?"), ("customize", "my son can't have it")], ["question"]),
         ([("customize", "would feta work instead of cheddar, don't change it")], ["question"]),
+        ([("question", "just use feta in place of the cheddar")], ["customize"]),
+        ([("save", "cook it and leave it on the counter overnight")], ["customize"]),
         ([("question", "not sure the eggs are cooked")], ["question"]),
     ],
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tools.base.text import joined
 from tools.cookbook.search import still_needed
 from tools.generate.candidate import Candidate
-from tools.generate.leads import Lead, Leads
+from tools.generate.leads import Lead, Leads, has_food
 from tools.generate.vote import Standing
 from tools.recipe.checks import check
 from tools.recipe.editing import apply_edits
@@ -32,14 +32,16 @@ class Verdict:
 def _confidence(leads: Leads, backers: Sequence[Candidate]) -> float:
     lead = next(lead for lead in leads.ranked if lead.recipe is backers[0].source)
     if leads.by != "photo":
-        return min(1, lead.fit)
+        return min(1, lead.fit) if leads.by == "name" else 1
     fit = min(1, max(0, (lead.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)))
     return min(1, sum(backer.weight for backer in backers)) * (0.4 + 0.6 * fit)
 
 
 def _shopping(recipe: Recipe, at_hand: Sequence[Food]) -> list[str]:
     needed = dict.fromkeys(item.name for item in still_needed(recipe, at_hand))
-    return [f"You also need: {joined(needed)}."] if at_hand and needed else []
+    spare = [food.name for food in at_hand if not has_food(recipe, food)]
+    lists = (("You also need", needed), ("It does not use", spare)) if at_hand else ()
+    return [f"{label}: {joined(names)}." for label, names in lists if names]
 
 
 def by_vote(

@@ -27,6 +27,8 @@ class Difference:
         gone, new = ([short_name(Ingredient(line)) for line in lines] for lines in (self.removed, self.added))
         came = joined(dict.fromkeys(name for name in new if name not in gone))
         went = joined(dict.fromkeys(name for name in gone if name not in new))
+        if not (came or went):
+            return f"adjusted the {joined(dict.fromkeys(new)) or 'steps'}"
         return (
             f"{came} in place of {went}" if came and went else f"left out {went}" if went else f"added {came}"
         )

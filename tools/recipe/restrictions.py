@@ -225,3 +225,10 @@ def suits(recipe: Recipe, restrictions: Iterable[Restriction]) -> bool:
     ):
         return False
     return not any(conflict.certain for conflict in conflicts(recipe, restrictions))
+
+
+def tags_in(recipe: Recipe) -> tuple[list[str], list[str]]:
+    """What it contains, and what else it may. Foods that only the steps name count too."""
+    items = (*recipe.ingredients, *_only_in_steps(recipe))
+    contains = {tag for item in items for tag in item.contains}
+    return sorted(contains), sorted({tag for item in items for tag in item.may_contain} - contains)
