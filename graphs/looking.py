@@ -70,6 +70,7 @@ def search(
     wish = read_wish(blanked(words, [(time.start, time.end) for time in times]))
     avoid = (*restrictions, *wish.unwanted)
     wanted = max(limit, _SEARCHED_TO_FILTER if avoid or times else leads.RETRIEVED)
+    found: Iterator[Recipe]
     if photo:
         found = (hit.recipe for hit in kitchen.cookbook.by_photo(encode(kitchen, photo), wanted))
     elif wish.lists_foods and len(wish.foods) > 1:
