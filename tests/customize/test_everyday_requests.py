@@ -25,7 +25,7 @@ WAFFLES = recipe_of(
     "Waffles",
     "2 cups all-purpose flour | 2 tsp baking powder | 4 tbsp sugar | 2 eggs, separated | 1½ cups milk | "
     "4 tbsp butter, melted, divided",
-    "Separate the eggs. Whisk the yolks with the milk and 3 tbsp of the butter. | "
+    "Separate the eggs. Whisk the yolks of the eggs with the milk and 3 tbsp of the butter. | "
     "Stir in the flour, baking powder and sugar. | Beat the whites to stiff peaks and fold into the batter. | "
     "Brush the iron with the remaining 1 tbsp butter and cook for 4 minutes each.",
 )
@@ -98,6 +98,7 @@ def test_separated_eggs_get_a_substitute_for_each_job():
         "¼ cup aquafaba",
     ]
     steps = " ".join(map(str, change.recipe.steps))
+    assert "Whisk the flax mixture with the milk" in steps
     assert "Beat the aquafaba to stiff peaks" in steps
     assert not any(word in steps for word in ("egg", "yolk", "whites", "Separate"))
 

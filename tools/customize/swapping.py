@@ -33,6 +33,7 @@ from tools.recipe.titles import everyday_name
 from tools.recipe.words import stems
 
 _DATA = load_toml(__file__, "kinship.toml")
+_OF_WHOLE_EGGS = re.compile(r"separate the egg|^pasteuri[sz]ed", re.I)
 
 
 def family_of(food: Food | None) -> str:
@@ -74,8 +75,8 @@ def _yolks_and_whites(draft: Draft, index: int) -> list[int]:
 
 
 def _named_in_full(sentence: str) -> str:
-    sentence = without_clauses(sentence, lambda clause: "separate the egg" in clause.lower())
-    return re.sub(r"(?<!egg )\b(yolks?|whites)\b", r"egg \1", sentence)
+    sentence = without_clauses(sentence, lambda clause: bool(_OF_WHOLE_EGGS.search(clause)))
+    return re.sub(r"\b(?:egg )?(yolks?|whites|white(?= of))\b(?: of the eggs?)?", r"egg \1", sentence)
 
 
 def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
