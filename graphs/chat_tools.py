@@ -83,8 +83,9 @@ def customize(turn: Turn, request: str) -> None:
     except Declined:
         if not turn.version.asked:
             raise
-        # "Add bacon" after "make it vegan" is a change of mind. A person's restriction never gives way.
-        change = customizing.customize(before, request, turn.people, model)
+        # "Add bacon" after "make it vegan" is a change of mind. An allergy, or a person's diet, never gives way.
+        firm = [*turn.people, *(each for each in asked if each.reason == "allergy")]
+        change = customizing.customize(before, request, firm, model)
         asked = [each for each in asked if not any(map(each.rules_out, change.recipe.ingredients))]
         turn.say(
             *(

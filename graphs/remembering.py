@@ -127,16 +127,15 @@ def fit_to_news(turn: Turn, requests: Sequence[Request]) -> None:
     """ "My mum's coeliac" changes the open recipe. A question never does, nor does opening one."""
     news = [each.restriction for each in turn.told if each.restriction.person]
     intents = {request.intent for request in requests}
-    only_looking = (
-        intents & {Intent.QUESTION, Intent.IMPORT, Intent.SEARCH, Intent.NUTRITION}
-        and Intent.CUSTOMIZE not in intents
+    asks = Intent.QUESTION in intents and mentions("a_question", turn.message)
+    only_looking = Intent.CUSTOMIZE not in intents and (
+        asks or intents & {Intent.IMPORT, Intent.SEARCH, Intent.NUTRITION}
     )
     if not turn.version or only_looking or mentions("leave_it", turn.message):
         return
-    if any(conflict.certain for conflict in conflicts(turn.recipe, news)):
+    if any(conflicts(turn.recipe, news)):
         try:
-            turn.apply(
-                fit(turn.recipe, turn.restrictions), (Intent.CUSTOMIZE, f"make it {joined(map(str, news))}")
-            )
+            if (change := fit(turn.recipe, turn.restrictions)).edits:
+                turn.apply(change, (Intent.CUSTOMIZE, f"make it {joined(map(str, news))}"))
         except (Declined, Unclear) as refusal:
             turn.say(*([] if str(refusal) in turn.lines else [str(refusal)]))

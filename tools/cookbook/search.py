@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 import numpy as np
 
+from tools.base.spelling import closest
 from tools.cookbook.shelf import Shelf
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
@@ -57,11 +57,7 @@ def corrected(words: Sequence[str], shelves: Sequence[Shelf]) -> list[str]:
 
     def correct(word: str) -> str:
         known = [each for shelf in shelves for each in shelf.store.words_starting(word[0])]
-        return (
-            next(iter(get_close_matches(word, known, 1, 0.82)), word)
-            if len(word) > 3 and word not in known
-            else word
-        )
+        return next(iter(closest(word, known, 0.82)), word) if len(word) > 3 and word not in known else word
 
     return list(map(correct, words))
 
