@@ -18,7 +18,7 @@ from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, listen
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
-from graphs.second_opinion import CHANGES, reconsidered
+from graphs.second_opinion import CHANGES, names_another_dish, reconsidered, with_missed_scaling
 from graphs.turn import Turn
 from prompts import render
 from tools.base.errors import BadInput, Declined, ModelError, SousError, Unclear
@@ -115,7 +115,12 @@ def _routed(turn: Turn, words: str) -> tuple[Request, ...]:
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
     routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
     if turn.version and not kind:
-        routing = reconsidered(routing, words, turn.recipe, turn.restrictions)
+        is_change = all(request.intent in CHANGES for request in routing.requests)
+        if is_change and names_another_dish(words, turn.recipe, turn.kitchen.cookbook):
+            return (Request(Intent.RECIPE, words),)
+        routing = with_missed_scaling(
+            reconsidered(routing, words, turn.recipe, turn.restrictions), turn.recipe
+        )
     requests, waiting = routing.requests, turn.before.waiting
     if kind == "photo":
         has_reader = _READS_PHOTOS.intersection(request.intent for request in requests)

@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field
 
 from graphs import looking
-from graphs.follow_ups import PURPOSES
+from graphs.follow_ups import PURPOSES, mentions
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
 from graphs.routing.intents import Intent, Request
@@ -25,10 +25,12 @@ from tools.cookbook.store import NewRecipe
 from tools.customize import customize as customizing
 from tools.customize.method import unsafe_reason
 from tools.generate.wish import read_wish
+from tools.household.profile import described
 from tools.measure import convert as converting
 from tools.measure import scale as scaling
 from tools.nutrition.reply import nutrition_reply
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction, avoidables_in, conflicts, warnings_for
 
 _SEARCH_RESULTS = 5
 NOT_BUILT = (Intent.SHOPPING, Intent.COOK, Intent.CODE, Intent.IMAGES, Intent.VIDEO)
@@ -118,6 +120,9 @@ def question(turn: Turn, request: str) -> None:
     open_recipe = turn.recipe if turn.version else None
     if open_recipe and (danger := unsafe_reason(open_recipe, request)):
         raise Declined(danger)
+    if open_recipe and turn.people and mentions("suits_them", request) and not avoidables_in(request):
+        turn.say(*_against(open_recipe, turn.people), "Source: the recipe's ingredients.")
+        return
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
@@ -133,6 +138,12 @@ def question(turn: Turn, request: str) -> None:
     if answer.suggestion and open_recipe:
         turn.dialogue.offer = answer.suggestion
         turn.say(f'Say "yes" and I will {answer.suggestion}.')
+
+
+def _against(recipe: Recipe, people: list[Restriction]) -> list[str]:
+    broken = {found.restriction for found in conflicts(recipe, people) if found.certain}
+    clear = joined(described(each) for each in people if each not in broken)
+    return [*warnings_for(recipe, people), clear and f"I found nothing listed that goes against: {clear}."]
 
 
 def search(turn: Turn, request: str) -> None:

@@ -4,6 +4,7 @@ The router sees only words. The tools that change a recipe store nothing, so the
 makes sense of a message is evidence about what it means.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,13 +12,18 @@ from itertools import groupby
 from graphs.follow_ups import mentions
 from graphs.routing.intents import Intent, Request, Routing
 from tools.base.errors import BadInput, Declined, Unclear
+from tools.cookbook.cookbook import Cookbook
+from tools.cookbook.search import content_words
 from tools.customize.customize import customize
 from tools.customize.method import unsafe_reason
+from tools.generate.wish import read_wish
 from tools.measure.convert import convert
 from tools.measure.scale import scale
 from tools.recipe.change import Change
+from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
+from tools.recipe.words import stems
 
 CHANGES: dict[Intent, Callable[[Recipe, str, Sequence[Restriction]], Change]] = {
     Intent.CUSTOMIZE: customize,
@@ -77,6 +83,8 @@ def reconsidered(
     if len(understood) < len(changes) and (routing.sure or not mentions("a_question", words)):
         # A part that means nothing alone is usually the reason for the rest: "it's for a baby, no salt".
         likeliest = dict.fromkeys((*(each.intent for each in (*understood, *changes)), *CHANGES))
+        if find_foods(words) and mentions("multiplies_a_food", words):
+            likeliest.pop(Intent.SCALE)
         if len(understood) < 2 and (intent := next(filter(works, likeliest), None)):
             kept = (
                 each
@@ -94,6 +102,38 @@ def reconsidered(
             routing.runner_up in CHANGES and not changes and not works(routing.runner_up)
         )
     return replace(routing, sure=is_settled)
+
+
+def with_missed_scaling(routing: Routing, recipe: Recipe) -> Routing:
+    """ "He's allergic to eggs and we need double" is two requests, even where the router heard one."""
+    if any(request.intent in (Intent.SCALE, Intent.RECIPE, Intent.QUESTION) for request in routing.requests):
+        return routing
+    for place, request in enumerate(routing.requests):
+        clauses = re.split(r"[,.;] (?:and )?| and ", request.text)
+        for clause in clauses if request.intent is Intent.CUSTOMIZE and clauses[1:] else ():
+            scaling = Request(Intent.SCALE, clause)
+            is_batch = (
+                mentions("batch", clause)
+                and not find_foods(clause)
+                and not mentions("multiplies_a_food", clause)
+            )
+            if is_batch and makes_sense(scaling, recipe, ()):
+                rest = replace(request, text=request.text.replace(clause, ""))
+                requests = (*routing.requests[:place], rest, scaling, *routing.requests[place + 1 :])
+                return replace(routing, requests=requests)
+    return routing
+
+
+def names_another_dish(words: str, recipe: Recipe, cookbook: Cookbook) -> bool:
+    """ "Pad thai without peanuts" asks for a new recipe, whatever is open."""
+    if mentions("about_this_dish", words) or not (name := content_words(read_wish(words).name)):
+        return False
+    own = set(stems(" ".join((recipe.title, *recipe.aliases, *map(str, recipe.ingredients)))))
+    for other in cookbook.named(name):
+        for title in map(content_words, (other.title, *other.aliases)):
+            if title and set(name[: len(title)]) == set(title) and not own.issuperset(title):
+                return True
+    return False
 
 
 def _joined(requests: Sequence[Request]) -> list[Request]:

@@ -11,6 +11,7 @@ from graphs.turn import Turn
 from graphs.wording import headline
 from tools.base.errors import Declined
 from tools.recipe.difference import difference
+from tools.recipe.foods import find_foods
 from tools.recipe.numbers import NUMBER, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
@@ -78,12 +79,20 @@ def _after_the_one_named(turn: Turn, request: str) -> list[Version]:
             return later
         later.insert(0, version)
         version = parent
+    if (
+        later
+        and (find_foods(" ".join(words)) or words & set(stems(" ".join(ABOUT.values()))))
+        and not mentions("original", request)
+    ):
+        raise Declined('I find no such change. "Undo" alone takes back the last one.')
     return []
 
 
 def _words_for(version: Version, before: Recipe) -> set[str]:
     said = [f"{text} {ABOUT[intent]}" for intent, text in version.requests]
-    return set(stems(" ".join((*said, difference(before, version.recipe).in_brief))))
+    changed = difference(before, version.recipe)
+    is_swap = any(intent == Intent.CUSTOMIZE for intent, _ in version.requests)
+    return set(stems(" ".join((*said, *((*changed.removed, *changed.added) if is_swap else ())))))
 
 
 def _undo_one_of_several(turn: Turn, later: list[Version]) -> None:

@@ -318,3 +318,47 @@ def test_undo_takes_back_the_change_that_is_named(chat, request_, servings, has_
         chat.send(message)
     recipe = chat.send(f"/undo {request_}").recipe
     assert (recipe.servings, "chive" in str(recipe), " ham" in str(recipe)) == (servings, has_chives, has_ham)
+
+
+def routed_as(monkeypatch, intent):
+    monkeypatch.setattr(
+        Router, "route", lambda self, text, **_: Routing((Request(intent, text),), True, None)
+    )
+
+
+@pytest.mark.parametrize(
+    ("message", "title"),
+    [
+        ("shakshuka without the feta", "Shakshuka"),
+        ("recipe for guacamole please", "Guacamole"),
+        ("guacamole on the side", "Cheese Omelette"),
+    ],
+)
+def test_another_dishs_name_starts_a_new_recipe(chat, monkeypatch, message, title):
+    routed_as(monkeypatch, Intent.CUSTOMIZE)
+    chat.send(message)
+    assert title in chat.recipe.title
+
+
+@pytest.mark.parametrize(
+    ("message", "servings"), [("no chives and we need double", 4), ("I love the chives, double them", 2)]
+)
+def test_a_scaling_that_the_router_missed_is_heard(chat, monkeypatch, message, servings):
+    routed_as(monkeypatch, Intent.CUSTOMIZE)
+    chat.send(message)
+    assert chat.recipe.servings == servings
+
+
+def test_whether_it_suits_someone_is_answered_from_what_is_remembered(sous, chat):
+    sous.household.remember("milk", "allergy", "son")
+    sous.household.remember("peanuts", "allergy", "son")
+    assert chat.send("/question is it ok for him?").text.splitlines()[:2] == [
+        "Contains milk (son): milk, butter and cheddar.",
+        "I found nothing listed that goes against: no peanuts (son, allergy).",
+    ]
+
+
+def test_undoing_a_change_that_was_never_made_undoes_no_other(chat):
+    changed = chat.send("/customize no chives").recipe
+    assert "no such change" in chat.send("/undo undo the doubling").text
+    assert chat.recipe == changed

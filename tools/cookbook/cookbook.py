@@ -115,6 +115,11 @@ class Cookbook:
     def by_foods(self, foods: Sequence[Food], limit: int) -> list[Hit]:
         return self._merged(lambda shelf: search.by_foods(shelf, foods, limit))[:limit]
 
+    def named(self, words: Sequence[str]) -> list[Recipe]:
+        """The few that keywords alone find, with no model."""
+        stores = (shelf.store for shelf in self._shelves)
+        return [row.recipe for store in stores for row in store.rows(store.matching(words[:_MOST_WORDS], 5))]
+
     def spelled(self, text: str) -> list[str]:
         """The words that count, as the cookbook spells them."""
         return search.corrected(search.content_words(text)[:_MOST_WORDS], self._shelves)

@@ -131,16 +131,16 @@ def by_foods(shelf: Shelf, foods: Sequence[Food], limit: int) -> list[Hit]:
             6 if group in _COSTLY_TO_LACK else 0.4 if group in ("spice", "herb") else 1 for group in groups
         )
         is_meal = not {"sauce", "drink"} & set(recipe.tags)
-        hits.append(
-            Hit(recipe, used - 0.025 * lacking + 0.1 * is_meal + 2 * _FAME_STEP * shelf.fame(recipe), used)
-        )
+        hours = min((recipe.times.total or 45) / 60, 3)
+        appeal = 0.1 * is_meal + 2 * _FAME_STEP * shelf.fame(recipe) - 0.08 * hours
+        hits.append(Hit(recipe, used - 0.04 * lacking + appeal, used))
     return [hit for hit in hits if hit.fit]
 
 
 def _use(food: Food, recipe: Recipe) -> float:
     """A food that the title names is used best, and another cut of the same animal will nearly do."""
     if any(provides(food, item) and not item.optional for item in recipe.ingredients):
-        return 1 if set(stems(" ".join(food.lineage[:2]))) & set(stems(recipe.title)) else 0.85
+        return 1 if set(stems(" ".join(food.lineage[:2]))) & set(stems(recipe.title)) else 0.92
     is_cut = food.group in _COSTLY_TO_LACK
     return 0.4 * any(
         is_cut and item.food and item.food.kind_of == food.kind_of for item in recipe.ingredients

@@ -7,7 +7,7 @@ from tools.generate.agreement import MEASURES, Measure, cosine
 from tools.generate.candidate import Candidate
 
 # Two recipes whose `cosine` is above this are much the same dish.
-_SAME_DISH = 0.42
+_SAME_DISH = 0.5
 
 
 @dataclass(frozen=True)

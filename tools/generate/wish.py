@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tools.base.data import load_toml
 from tools.household.statements import plain, restrictions_told, servings_told
@@ -51,7 +52,12 @@ def read_wish(message: str) -> Wish:
         or not (word.key in _CHATTER or word.key in UNIT_WORDS or word.key.isdigit())
     ]
     foods = tuple(dict.fromkeys(mention.food for mention in mentions if mention.food.group != "other"))
-    is_list = len(foods) > 2 or bool(foods and re.search(_ASKING["at_hand"], text))
+    is_pair = any(text[a.end : b.start].strip() in ("and", "&") for a, b in pairwise(mentions))
+    is_list = (
+        len(foods) > 2
+        or (is_pair and len(words) == len(foods))
+        or bool(foods and re.search(_ASKING["at_hand"], text))
+    )
     return Wish(
         " ".join(word.key for word in words), foods, tuple(unwanted.values()), servings_told(message), is_list
     )
