@@ -96,6 +96,14 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
 def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | None) -> Routing:
     """The classifier first; a model that calls tools takes what it is unsure of."""
     routing = kitchen.router.route(text, has_recipe=has_recipe, attachment=attachment)
+    names_foods = [request.intent for request in routing.requests] == [Intent.INGREDIENTS]
+    if (
+        attachment == "photo"
+        and names_foods
+        and not (mentions("a_question", text) or mentions("asks_for_foods", text))
+    ):
+        # "It's lamb, not beef" tells what is in the photo, and asks for no list.
+        return Routing((Request(Intent.RECIPE, text),), True, None)
     if routing.sure or not kitchen.model.abilities.calls_tools:
         return routing
     context = f"{'A' if has_recipe else 'No'} recipe is open. {f'A {attachment} is attached.' if attachment else ''}"
@@ -125,7 +133,7 @@ def _routed(turn: Turn, words: str) -> tuple[Request, ...]:
     if kind == "photo":
         has_reader = _READS_PHOTOS.intersection(request.intent for request in requests)
         others = tuple(request for request in requests if request.intent is not Intent.IMPORT)
-        return requests if has_reader else (Request(Intent.RECIPE, ""), *others)
+        return requests if has_reader else (Request(Intent.RECIPE, words), *others)
     if len(waiting) == 1 and len(words.split()) <= _LONGEST_ANSWER and not routing.sure:
         return (Request(Intent(waiting[0][0]), f"{waiting[0][1]} {words}"),)
     if routing.sure or kind or not routing.runner_up or len(requests) > 1:

@@ -362,3 +362,15 @@ def test_undoing_a_change_that_was_never_made_undoes_no_other(chat):
     changed = chat.send("/customize no chives").recipe
     assert "no such change" in chat.send("/undo undo the doubling").text
     assert chat.recipe == changed
+
+
+@pytest.mark.parametrize(
+    ("words", "intent"),
+    [
+        ("it's lamb, not beef", "recipe"),
+        ("the green bits are basil", "recipe"),
+        ("list the ingredients", "ingredients"),
+    ],
+)
+def test_words_that_describe_a_photo_ask_for_its_recipe(sous, words, intent):
+    assert sous.route(words, attachment="photo") == [intent]
