@@ -203,12 +203,15 @@ def test_hurrying_shortens_only_long_simmers_of_meat(number):
         after = changed(original, "5 minutes tops").recipe
     except Declined:
         return
-    was = {each.text for each in cooking(original)}
+    was = {(each.verb, each.minutes) for each in cooking(original)}
     for each in cooking(after):
-        if each.text.removeprefix("Meanwhile, ").lower() not in map(str.lower, was):
+        if (each.verb, each.minutes) not in was:
             assert each.minutes >= 15
             assert each.cue
-            assert each.matches({"uses": "{tough_meat}|{ground_meat}"})
+            is_checked_poultry = each.minutes >= 30 and re.search(
+                "74°C|165°F|falls? |shred|cooked through", each.cue
+            )
+            assert is_checked_poultry or each.matches({"uses": "{tough_meat}|{ground_meat}"})
 
 
 WORDS = 'step 0 2 steps add a to remove change : " bake for 10 minutes at 200 no oven the last rename it split tin 20cm'

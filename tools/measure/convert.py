@@ -121,7 +121,8 @@ def _in_step(recipe: Recipe, index: int, wanted: Wanted, amount: Amount) -> Meas
     item = recipe.ingredients[line]
     # The juice of a listed lemon is not measured like the lemon.
     is_part = link.food and item.food and not item.food.is_a(link.food.name) and link.food.grams_per_cup
-    return Measured(link.food) if is_part else Measured(item.food, item)
+    is_short_name = link.food and item.food and item.food.name.endswith(f" {link.food.name}")
+    return Measured(link.food) if is_part and not is_short_name else Measured(item.food, item)
 
 
 def _settings(before: Iterable[str], wanted: Wanted) -> list[str]:

@@ -74,8 +74,7 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
         if not 0.9 < most / time.most < 1.1:
             steps[index] = _with_time(recipe, steps[index], time, written_time(least, most))
             remarks.append(
-                f"It bakes in about {written_time(least, most)} at the same temperature. That is an "
-                "estimate, so check early."
+                f"It bakes in about {written_time(least, most)}. That is an estimate, so check early."
             )
             if recipe.times.cook:
                 edits.append(SetTimes(cook=max(round(most), round(recipe.times.cook + most - time.most))))
@@ -144,6 +143,14 @@ def _with_pan(step: str, old: Pan, new: Pan) -> str:
             rf"\b(the (?:prepared )?)(?:baking |cake )?{old.name.split()[-1]}(?:e?s)?\b(?! (?:over|from|off))",
             rf"\g<1>{now}",
             step,
+        )
+    if old.facts.get("holes") and not holes:
+        step = _WORDS["{into_holes}"].sub(
+            lambda found: f"{'S' if found[0][0].isupper() else 's'}crape into the {noun}", step
+        )
+        step = re.sub(r"\bwith (?:\d+ )?(?:paper |muffin )*(?:cases|liners|cups)", "with baking paper", step)
+        step = _WORDS["{hot_for_muffins}"].sub(
+            lambda found: _DATA["for_a_deep_pan"][found["scale"].upper()], step
         )
     if holes:
         step = re.sub(r"\bwith (?:parchment|baking|greaseproof)(?: paper)?", "with paper cases", step)

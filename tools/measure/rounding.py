@@ -10,13 +10,15 @@ Parts = tuple[tuple[Fraction, Unit], ...]
 _METRIC_STEPS = [Fraction(step) for step in ("100", "50", "25", "10", "5", "1", "0.5", "0.1", "0.01")]
 _METRIC_TOLERANCE = Fraction(25, 1000)
 _US_TOLERANCE = Fraction(65, 1000)
+# Up to here, in grams or millilitres, close rounding gives amounts such as 6½ tsp.
+_FEW_SPOONS = 35
 
 
 def written(
     low: Fraction, high: Fraction, measure: str, *, before_noun: bool = False, closely: bool = False
 ) -> str:
     """A range of grams or millilitres in `measure`: g, ml, oz, fl oz, cup or quart."""
-    tolerance = _METRIC_TOLERANCE if closely else _US_TOLERANCE
+    tolerance = _METRIC_TOLERANCE if closely and high > _FEW_SPOONS else _US_TOLERANCE
     lows, highs = (_parts(end, measure, tolerance, single=low != high) for end in (low, high))
     if lows == highs:
         return (" " if measure == "oz" else " plus ").join(_part(*part, before_noun) for part in lows)

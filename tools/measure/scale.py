@@ -29,7 +29,7 @@ from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit, Reword, Scale, SetAmount, SetYield
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import ingredients_named
-from tools.recipe.numbers import exact
+from tools.recipe.numbers import exact, parse_number
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
@@ -49,7 +49,7 @@ def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -
         return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
     factor = read_factor(wish)
     stocks = read_stock(recipe, wish) if factor is None else []
-    count = read_count(blanked(wish, (stock.span for stock in stocks), ";"))
+    count = _own_pieces(recipe, wish) or read_count(blanked(wish, (stock.span for stock in stocks), ";"))
     if now is None and count and not recipe.makes:
         now, verb = count.now, "Serves" if count.of_people else "Makes"
     if factor is None:
@@ -95,6 +95,16 @@ def scale_to(
         exact(number) if servings is None else _by_count(recipe, Count(exact(number)), None),
         restrictions,
     )
+
+
+def _own_pieces(recipe: Recipe, wish: str) -> Count | None:
+    """ "5 of us, so 18 pancakes": where the recipe counts pancakes, the people do not matter."""
+    if not (recipe.makes and recipe.makes.verb == "Makes" and WORDS.find("people", wish)):
+        return None
+    for found in WORDS["(?P<n>{n}) (?P<noun>[a-z]+)(?! each| per| a head| apiece)"].finditer(wish):
+        if singular(found["noun"]) in stems(recipe.title)[-1:]:
+            return Count(parse_number(found["n"]), noun=found["noun"])
+    return None
 
 
 def _one_larger_joint(item: Ingredient, factor: Fraction, said: str) -> list[Edit]:

@@ -59,10 +59,17 @@ def with_digits(wish: str) -> str:
 
 def with_full_names(recipe: Recipe, wish: str) -> str:
     """ "Mince" names no food by itself, but beside this recipe it means its beef mince."""
+    wish = re.sub(r"(?<=\d)[ -]?pounder\b", " lb", wish)
     for item in recipe.ingredients:
         last = item.name.lower().rpartition(" ")[2]
-        if item.food and last.isalpha() and not find_foods(last) and item.name.lower() not in wish:
-            wish = WORDS[f"((?:{{n}} ?{{unit}}) (?:of )?){last}"].sub(rf"\g<1>{item.food.name}", wish)
+        is_named = any(item.food and item.food.is_a(found.food.name) for found in find_foods(wish))
+        is_short = last.isalpha() and not find_foods(last) and last not in stems(recipe.title)[-1:]
+        if item.food and is_short and not is_named:
+            wish = WORDS[f"{singular(last)}s?"].sub(item.food.name, wish)
+    meats = [item for item in recipe.ingredients if item.food and "raw" in item.food.traits and item.grams]
+    meat = max(meats, key=lambda item: item.grams or 0, default=None)
+    if meat and meat.food and not find_foods(wish) and (found := WORDS.find("bare_weight", wish)):
+        return f"{wish[: found.end()]} {meat.food.name}{wish[found.end() :]}"
     return wish
 
 

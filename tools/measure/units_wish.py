@@ -69,7 +69,7 @@ def _named_lines(recipe: Recipe, wish: str) -> frozenset[int] | None:
         names = (words[found.start : found.end] for found in find_foods(words))
         return frozenset(index for name in names for index in ingredients_named(recipe, name))
 
-    if lines := named(text):
+    if not WORDS.find("everything", text) and (lines := named(text)):
         return lines
     if missing := [
         found for found in find_foods(text) if re.search(r"(?:just|only) the $", text[: found.start])

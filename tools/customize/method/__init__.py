@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from tools.base.text import one_line
 from tools.customize.method.ahead import make_ahead
-from tools.customize.method.detail import more_detail
+from tools.customize.method.detail import asks_only_for_detail, more_detail
 from tools.customize.method.dictated import renamed, step_added, step_removed, step_rewritten
 from tools.customize.method.draft import Proposal, with_times
 from tools.customize.method.equipment import other_heat, other_pan, other_tool
@@ -18,7 +18,7 @@ from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
 
-__all__ = ["propose_method", "unsafe_reason"]
+__all__ = ["asks_only_for_detail", "propose_method", "unsafe_reason"]
 
 _Proposer = Callable[[Recipe, str], Proposal | None]
 # A wish may draw on every group, but on only one in each: an air fryer is itself the way to be quicker.

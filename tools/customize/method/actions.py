@@ -49,6 +49,8 @@ class Action:
     """The title."""
     method: str
     """All the steps."""
+    listed: str
+    """All the ingredient lines."""
     heat_follows: bool = False
 
     @property
@@ -72,7 +74,7 @@ class Action:
     @cached_property
     def _subjects(self) -> dict[str, str]:
         foods = {"about": kinds_of(self.foods), "uses": kinds_of(self.in_use)}
-        return {"text": self.text, "dish": self.dish, "method": self.method, **foods}
+        return {"text": self.text, "dish": self.dish, "method": self.method, "listed": self.listed, **foods}
 
     def matches(self, rule: Mapping[str, Any]) -> bool:
         """Whether it meets every condition of a rule in a data file; see the top of actions.toml."""
@@ -151,7 +153,7 @@ def _place(verb: str, text: str, earlier: str, last: str) -> str:
 def actions_in(recipe: Recipe) -> tuple[Action, ...]:
     uses, actions, earlier, last = first_uses(recipe), [], "", ""
     foods: tuple[Food, ...] = ()
-    method = " ".join(map(str, recipe.steps))
+    method, listed = " ".join(map(str, recipe.steps)), " ; ".join(map(str, recipe.ingredients))
     for index, step in enumerate(map(str, recipe.steps)):
         links = [link for link in links_of(recipe) if link.step == index]
         in_use = tuple(
@@ -169,6 +171,8 @@ def actions_in(recipe: Recipe) -> tuple[Action, ...]:
                 if link.means(line)
                 for food in recipe.ingredients[line].foods
             )
+            if WORDS.find("shaped", text) and not any(map(is_raw_meat, named)):
+                named += tuple(filter(is_raw_meat, in_use))
             place = _place(verb, text, earlier, last)
             # "Fry in the oil" is still about what went before.
             is_medium = all(food.group == "fat" or food.is_a("water", "salt", "butter") for food in named)
@@ -192,6 +196,7 @@ def actions_in(recipe: Recipe) -> tuple[Action, ...]:
                     bool(last),
                     recipe.title,
                     method,
+                    listed,
                 )
             )
             earlier = f"{earlier} {text}."

@@ -11,7 +11,7 @@ from tools.base.text import capitalized, joined
 from tools.customize.method.actions import WORDS, Action, is_raw_meat
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import drop_preheating
-from tools.customize.method.rephrase import doneness, split_cue, with_doneness
+from tools.customize.method.rephrase import doneness, sharpened, split_cue, with_doneness
 from tools.measure.minutes import written_time
 from tools.measure.remeasure import Measured, in_measure
 from tools.recipe.editing import apply_edits
@@ -88,15 +88,22 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
         and link.ingredients
     ]
     added = joined(filter(None, dict.fromkeys((*named, meat))))
-    cue = re.sub(r",? (?:for )?(?:about )?[\d¼-¾].{0,14}(?:minutes?|hours?).*", "", main.cue)
+    cue = re.sub(
+        r",? (?:for )?(?:about )?[\d¼-¾].{0,14}(?:minutes?|hours?).*",
+        "",
+        sharpened(draft.recipe, main, main.cue),
+    )
     reduces = bool(WORDS["thick\\w*|reduce[sd]|absorbed|dry|cooked away|coats|glaz\\w+"].search(cue))
     cue = "" if reduces else cue
     if main.matches(_DATA["braise"]):
         cue = cue or _DATA["braise"]["cue"]
-    elif meat or not _meat_set_aside(draft, main):
+    elif (meat or not _meat_set_aside(draft, main)) and not main.matches(_DATA["browned_mince"]):
         cue = with_doneness(cue, doneness(draft.recipe, main, whole_pot=True))
     signs = cue.partition("until ")[2]
-    text = cooker["cook"].format(time=time, with_foods=cooker["with"].format(added) if added else "")
+    release = _DATA["release"]["quick" if main.matches(_DATA["release"]) else "natural"]
+    text = cooker["cook"].format(
+        time=time, release=release, with_foods=cooker["with"].format(added) if added else ""
+    )
     text += cooker["until"].format(signs) if signs else ""
     _as_own_sentence(draft, main, text + f". Lift out the {meat}" * bool(meat))
     later = draft.actions[draft.actions.index(main) + 1 :]
@@ -133,7 +140,7 @@ def _brown_in_it(draft: Draft, cooker: dict[str, Any]) -> None:
 
 def _less_liquid(recipe: Recipe, main: Action, cooker: dict[str, Any]) -> Iterator[Edit]:
     """Nothing boils away under a tight lid. Soups, grains and pulses need all of theirs."""
-    if not main.matches(_DATA["loses_liquid"]):
+    if not any(map(main.matches, _DATA["loses_liquid"])):
         return
     for line, step in first_uses(recipe).items():
         item = recipe.ingredients[line]

@@ -9,8 +9,9 @@ from tools.base.errors import Unclear
 from tools.base.text import joined
 from tools.customize.method.actions import WORDS, Action
 from tools.customize.method.draft import Draft, Proposal, worded
-from tools.customize.method.rephrase import split_cue, with_heat
+from tools.customize.method.rephrase import detail_for, split_cue, with_doneness, with_heat
 from tools.customize.method.wishes import WISHES, steps_named, word_forms
+from tools.household.statements import restrictions_told
 from tools.measure.wishes import plain
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
@@ -25,7 +26,8 @@ _DATA = load_toml(__file__, "detail.toml")
 def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     draft = Draft(recipe)
     quoted = _quoted(draft, wish)
-    if not (WISHES.find("detail", wish) or (quoted and "?" in wish)) or WISHES["less detail"].search(wish):
+    is_queried = quoted and ("?" in wish or WISHES.find("puzzled", wish))
+    if not (WISHES.find("detail", wish) or is_queried) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
     if not (edits := spelled_out(recipe, steps or range(len(recipe.steps)))):
@@ -36,12 +38,20 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     return edits, [*shown, "Pans and ovens differ, so trust the signs more than the times."]
 
 
+def asks_only_for_detail(wish: str) -> bool:
+    """Then "how hot" is not about chilies, nor "I always ruin rice" about the amount of rice."""
+    said = plain(wish)
+    return bool(WISHES.find("detail", said)) and not (
+        WISHES.find("other_wish", said) or restrictions_told(wish)
+    )
+
+
 def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
     draft = Draft(recipe)
     told = {sentence for step in recipe.steps for sentence in sentences(str(step))}
     for action in draft.actions:
         if action.step in steps:
-            rule: dict[str, Any] = next((each for each in _DATA["actions"] if _fits(action, each)), {})
+            rule = detail_for(action)
             meanings = [
                 meaning for term, meaning in _DATA["terms"].items() if WORDS[term].search(action.text)
             ]
@@ -55,7 +65,7 @@ def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
 def _quoted(draft: Draft, wish: str) -> list[Action]:
     quotes = re.findall(r'"([^"]{3,})"|(?<!\w)[\'‘]([^\'’]{3,})[\'’]', wish)
     phrases = [(double or single).strip(" .?") for double, single in quotes]
-    phrases += re.findall(r"\buntil (?:done|ready|cooked|thick|set)\b", wish)
+    phrases += WORDS["{vague}|until (?:thick|set|soft|tender|golden)"].findall(wish)
     return [action for action in draft.actions if any(phrase in plain(action.text) for phrase in phrases)]
 
 
@@ -70,6 +80,7 @@ def _meant(draft: Draft, wish: str) -> list[Action]:
     def fit(action: Action) -> float:
         names_verb = action.verb in words and action.verb not in _DATA["everyday_verbs"]
         names_food = any(own.is_a(food.name) or food.is_a(own.name) for own in action.foods for food in foods)
+        names_food = names_food or bool(WORDS.find("shaped", wish) and action.has_raw_meat)
         names_term = any(
             WORDS[term].search(wish) and WORDS[term].search(action.text) for term in _DATA["terms"]
         )
@@ -87,14 +98,6 @@ def _meant(draft: Draft, wish: str) -> list[Action]:
         if asks_doneness and fitting
         else fitting
     )
-
-
-def _fits(action: Action, rule: dict[str, Any]) -> bool:
-    """A step that is far quicker or slower than the entry expects is doing something else."""
-    if not action.matches(rule):
-        return False
-    usual = durations_in(rule.get("time", ""))
-    return not (usual and action.time) or usual[0].least / 3 <= action.time.most <= usual[0].most * 3
 
 
 def _next_in_sentence(draft: Draft, action: Action) -> Action | None:
@@ -140,10 +143,12 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
     first, comma, rest = cue.partition(",")
     if (
         "cue" in rule
-        and (not cue or WORDS[_DATA["vague"]].fullmatch(first))
+        and (not cue or WORDS["{vague}|until set"].fullmatch(first) or _is_only_tender(action, first))
         and not re.search("°|degrees", head)
     ):
         cue = f"until {worded(draft.recipe, rule['cue'])}{comma}{rest}"
+    elif cue and _lacks_a_test(action, rule):
+        cue = with_doneness(cue, worded(draft.recipe, rule["cue"]))
     if "time" in rule and not action.time:
         head = f"{head} for {rule['time']}"
     if "heat" in rule and action.place == "hob" and not _has_heat(draft, action, earlier):
@@ -153,9 +158,21 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
     return f"{head}{',' * bool(durations_in(head))} {cue}" if cue else head
 
 
+def _is_only_tender(action: Action, cue: str) -> bool:
+    """A long braise has a test that says more."""
+    return cue == "until tender" and action.matches({"uses": "{tough_meat}", "lasting": (60, 9999)})
+
+
+def _lacks_a_test(action: Action, rule: dict[str, Any]) -> bool:
+    """ "Until golden" says nothing about the middle."""
+    test = WORDS[_DATA["tests"]]
+    return not action.heat_follows and bool(test.search(rule.get("cue", ""))) and not test.search(action.cue)
+
+
 def _has_heat(draft: Draft, action: Action, earlier: list[Action]) -> bool:
     """Whether the step has set the heat by now, or this wish is about to. A wok stays hot throughout."""
     said = draft.text(action.step)[: action.end]
-    if WORDS["{heat_level}|heat to"].search(said) or any("wok" in each.text for each in draft.actions):
+    is_in_a_wok = "wok" not in action.text and any("wok" in each.text for each in draft.actions)
+    if WORDS["{heat_level}|heat to"].search(said) or is_in_a_wok:
         return True
     return action.verb not in ("simmer", "bloom") and any(each.place == "hob" for each in earlier)

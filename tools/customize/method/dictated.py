@@ -32,7 +32,9 @@ def renamed(recipe: Recipe, typed: str) -> Proposal | None:
     title = (
         (quoted[1] or quoted[2])
         if quoted
-        else re.split(r"[,;] | and (?:then|make|add|use|save|drop|swap|skip|remove|leave) ", _POLITE.sub("", rest))[0]
+        else re.split(
+            r"[,;] | and (?:then|make|add|use|save|drop|swap|skip|remove|leave) ", _POLITE.sub("", rest)
+        )[0]
     )
     if not (title := title.strip(" :.?")) or re.match(r"(?:a day|done|quits|something)\b", title, re.I):
         raise Unclear("What should it be called?")

@@ -3,6 +3,7 @@
 from tools.base.data import load_toml
 from tools.base.errors import Unclear
 from tools.customize.method.actions import WORDS
+from tools.customize.method.bars import as_bars
 from tools.customize.method.cookers import in_cooker
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import finishing_bake
@@ -25,7 +26,13 @@ _LACKING = {
     "air_fryer": "no_cooker",
     "microwave": "no_cooker",
 }
-_WANTED = {"not_fried": "not_fried", "on_grill": "barbecue", "on_hob": "hob", "in_oven": "oven"}
+_WANTED = {
+    "not_fried": "not_fried",
+    "on_grill": "barbecue",
+    "under_broiler": "broiler",
+    "on_hob": "hob",
+    "in_oven": "oven",
+}
 _TOOLS = {"mixer": "no_mixer", "blender": "no_blender", "processor": "no_blender"}
 
 
@@ -43,11 +50,12 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         if _has(wish, cooker):
             if cooker == "pressure" and (pasta := _pasta_under_pressure(recipe)):
                 return pasta
-            is_bake = cooker == "slow" and finishing_bake(Draft(recipe))
+            is_bake = cooker == "slow" and _is_moist_bake(Draft(recipe))
             return move(recipe, "slow_bake") if is_bake else in_cooker(recipe, cooker)
     if gadget := next((each for each in ("waffle_iron", "rice_cooker") if _has(wish, each)), None):
         return move(recipe, gadget)
     verbs = [word for word in word_forms(wish) if WISHES["{side_job}"].fullmatch(word)]
+    verbs += ["melt"] * bool(WISHES.find("bain_marie", wish))
     only = (*(found.food.name for found in find_foods(wish)), *verbs)
     for appliance in ("air_fryer", "microwave"):
         if _has(wish, appliance) and not (
@@ -62,11 +70,18 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         )
     if wanted == "hob" and lacking in ("no_broiler", "no_barbecue"):
         return move(recipe, "no_barbecue")
+    if wanted == "broiler" and lacking == "no_broiler":
+        wanted = None
     # With no oven or no hob at all, everything that needs one has to move.
     is_whole = lacking in ("no_oven", "no_hob") and wanted != "barbecue"
     if wanted and not is_whole and not (wanted == "barbecue" and _lacks(wish, "grill")):
         return move(recipe, wanted, only)
     return move(recipe, lacking) if lacking else None
+
+
+def _is_moist_bake(draft: Draft) -> bool:
+    rule = load_toml(__file__, "moves.toml")["slow_bake"]
+    return bool(finishing_bake(draft)) or any(action.matches(rule) for action in draft.actions)
 
 
 def _pasta_under_pressure(recipe: Recipe) -> Proposal | None:
@@ -107,7 +122,11 @@ def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
 
 
 def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
-    if pan := wanted_pan(wish):
+    pan = wanted_pan(wish)
+    is_slab = WISHES.find("as_bars", wish) or (pan and pan.shape in ("square", "oblong"))
+    if is_slab and (bars := as_bars(recipe, pan)):
+        return bars
+    if pan:
         if pan.shape == "sheet" and not pan_of(recipe):
             return move(recipe, "oven")
         return refit(recipe, pan, keep_amounts=True) if pan_of(recipe) else None

@@ -10,7 +10,15 @@ from tools.base.text import joined
 from tools.customize.method.actions import WORDS, Action
 from tools.customize.method.draft import Draft, Proposal, degrees, worded
 from tools.customize.method.finishing import cook_pasta_fully, drop_preheating, finishing_bake
-from tools.customize.method.rephrase import doneness, split_cue, with_doneness, with_verb, without_place
+from tools.customize.method.rephrase import (
+    detail_for,
+    doneness,
+    sharpened,
+    split_cue,
+    with_doneness,
+    with_verb,
+    without_place,
+)
 from tools.measure.minutes import written_time
 from tools.measure.temperatures import is_setting
 from tools.recipe.editing import apply_edits
@@ -18,7 +26,7 @@ from tools.recipe.edits import Edit, Reword, SetTitle
 from tools.recipe.foods import find_foods
 from tools.recipe.links import first_uses, links_of
 from tools.recipe.recipe import Recipe
-from tools.recipe.timing import temperatures_in
+from tools.recipe.timing import durations_in, temperatures_in
 
 _DATA = load_toml(__file__, "moves.toml")
 _USUAL_OVEN = 190
@@ -58,6 +66,7 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
             kept.append(action)
         else:
             _recook(draft, action, rule, target)
+            _oil_without_a_pan(draft, action, actions)
         first = worded(recipe, rule.get("first", ""), oven=degrees(recipe, _oven_setting(draft, action)))
         if first and first not in begun:
             begun.add(first)
@@ -136,10 +145,13 @@ def _oven_setting(draft: Draft, action: Action) -> int:
 
 
 def _time(action: Action, rule: dict[str, Any]) -> str:
-    if not action.time or "share" not in rule:
+    """An untimed bake is taken to last as long as such bakes usually do."""
+    usual = durations_in(detail_for(action).get("time", "")) if action.place in ("oven", "deep") else []
+    old = action.time or next(iter(usual), None)
+    if not old or "share" not in rule:
         return str(rule.get("time", ""))
-    sides = action.minutes / action.time.most
-    least, most = (max(rule.get("minutes", 0), end * sides * rule["share"]) for end in action.time[:2])
+    sides = action.minutes / old.most or 1
+    least, most = (max(rule.get("minutes", 0), end * sides * rule["share"]) for end in old[:2])
     return written_time(least, max(most, least * 1.2))
 
 
@@ -148,7 +160,7 @@ def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str
     if rule.get("drop"):
         draft.drop(action)
         return
-    head, cue = split_cue(action.text)
+    head, cue = split_cue(sharpened(recipe, action, action.text))
     rest = ""
     if action.time and action.time.start - action.start < len(head):
         # What follows the time is about the old method, unless it brings in another food.
@@ -191,6 +203,15 @@ def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str
     )
     if "then" in rule:
         draft.follow(action, worded(recipe, rule["then"]))
+
+
+def _oil_without_a_pan(draft: Draft, action: Action, moved: list[Action]) -> None:
+    """The fat that was heated for it is brushed on instead."""
+    rule, place = _DATA["pan_fat"], draft.actions.index(action)
+    before = draft.actions[place - 1]
+    is_for_it = place and before.step == action.step and before not in moved and action.matches(rule["fried"])
+    if is_for_it and (found := WORDS[rule["words"]].match(before.text)):
+        draft.rewrite(before, found.expand(rule["new"]))
 
 
 def _decides_doneness(draft: Draft, action: Action, rule: dict[str, Any]) -> bool:

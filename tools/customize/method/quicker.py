@@ -8,12 +8,20 @@ from tools.base.errors import Declined
 from tools.customize.method.actions import WORDS, Action, actions_in, minutes_in
 from tools.customize.method.draft import Draft, Proposal, worded
 from tools.customize.method.finishing import cook_pasta_fully, finishing_bake
-from tools.customize.method.rephrase import with_doneness, with_heat, with_time
-from tools.customize.method.shortcuts import line_edits, offers, side_by_side
+from tools.customize.method.rephrase import doneness, sharpened, with_doneness, with_heat, with_time
+from tools.customize.method.shortcuts import (
+    can_go_hotter,
+    hotter_oven,
+    line_edits,
+    offers,
+    side_by_side,
+    with_canned_pulses,
+)
 from tools.customize.method.wishes import WISHES, actions_named
 from tools.measure.minutes import written_time
 from tools.measure.pans import pan_of, pans_in
 from tools.measure.refit import refit
+from tools.measure.scale_wish import with_digits
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
@@ -38,25 +46,36 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
     before = _total(recipe)
     if limit and before <= limit and not skipped:
         return [], [f"It already takes about {written_time(before)}, so it fits as it is."]
-    draft = Draft(recipe)
+    first_edits, remarks = (
+        with_canned_pulses(recipe) if limit and limit < _DATA["canned"]["under"] else ([], [])
+    )
+    draft = Draft(apply_edits(recipe, first_edits))
     savings = sorted(_savings(draft), key=lambda saving: saving.minutes - saving.action.minutes)
     only_waits = skipped and not limit and not WISHES.find("faster", wish)
     if only_waits:
         savings = [saving for saving in savings if saving.action.place == "waiting"]
         named = actions_named(recipe, wish)
         savings = [saving for saving in savings if saving.action in named] or savings[:1]
-    remarks, lines, total = [], list[Edit](), before
+    lines, total = list[Edit](), before - sum(minutes_in(recipe)) + sum(minutes_in(draft.recipe))
     if (bake := finishing_bake(draft)) and bake.minutes > 12 and not only_waits:
         remarks.append(_broil_instead(draft, bake))
         total -= bake.minutes - 8
+    if limit and total - sum(each.action.minutes - each.minutes for each in savings) > limit:
+        savings = [
+            each._replace(minutes=min(each.minutes, each.rule.get("rushed", each.minutes)))
+            for each in savings
+        ]
+    hotter = 0
     for saving in savings:
-        if limit and total <= limit and draft:
+        if limit and total <= limit and draft and saving.action.minutes < _DATA["always_cut"]:
             break
+        hotter = max(hotter, saving.rule.get("hotter", 0))
         _shorten(draft, saving)
         remarks.append(saving.rule["remark"])
         lines += saving.lines
         total -= saving.action.minutes - saving.minutes
-    edits = [*draft.edits(), *dict.fromkeys(lines)]
+    edits = [*first_edits, *draft.edits(), *dict.fromkeys(lines)]
+    edits += hotter_oven(apply_edits(recipe, edits), hotter)
     if not only_waits and (not limit or total > limit):
         for shortcut in (_as_muffins, side_by_side):
             more_edits, more_remarks = shortcut(apply_edits(recipe, edits))
@@ -79,7 +98,7 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
 
 
 def _limit(wish: str) -> float | None:
-    wish = re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish)
+    wish = with_digits(re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish))
     wish = re.sub(r"\b((?:eat|ready|done|table) in [1-9]\d)(?=\W*$|,)", r"\1 minutes", wish)
     for time in durations_in(wish):
         before, after = wish[: time.start], wish[time.end + 1 :]
@@ -108,6 +127,8 @@ def _savings(draft: Draft) -> list[_Saving]:
 
 def _saving(recipe: Recipe, action: Action) -> _Saving | None:
     for rule in _DATA["savings"]:
+        if "hotter" in rule and not can_go_hotter(recipe, rule["hotter"]):
+            continue
         if action.time and action.matches(rule) and (lines := line_edits(recipe, action, rule)) is not None:
             minutes = max(rule.get("minutes", 0), action.time.most * rule.get("share", 0))
             minutes = min(5 * round(minutes / 5) if minutes > 15 else minutes, rule.get("at_most", minutes))
@@ -118,7 +139,7 @@ def _saving(recipe: Recipe, action: Action) -> _Saving | None:
 
 def _shorten(draft: Draft, saving: _Saving) -> None:
     action, rule = saving.action, saving.rule
-    text = with_time(action, written_time(saving.minutes))
+    text = sharpened(draft.recipe, action, with_time(action, written_time(saving.minutes)))
     if "heat" in rule:
         # The heat may have been set in the clause before.
         earlier = draft.text(action.step)[: action.start]
@@ -129,9 +150,12 @@ def _shorten(draft: Draft, saving: _Saving) -> None:
             text = with_heat(text, rule["heat"])
     for pattern, new in rule.get("words", ()):
         text = re.sub(pattern, new, text, count=1, flags=re.I)
-    if "cue" in rule and "until" not in text:
+    later = draft.actions[draft.actions.index(action) + 1 :]
+    is_last = not (action.place == "oven" and any(each.place == "oven" and each.time for each in later))
+    if "cue" in rule and "until" not in text and is_last:
         text += f", {rule['cue']}"
-    text = with_doneness(text, worded(draft.recipe, rule.get("doneness", "")))
+    sign = doneness(draft.recipe, action, whole_pot=True) if rule.get("cooks_through") and is_last else ""
+    text = with_doneness(text, sign or worded(draft.recipe, rule.get("doneness", "")))
     draft.rewrite(
         action, text + "," * ("cue" in rule and draft.text(action.step).startswith(" ", action.end))
     )

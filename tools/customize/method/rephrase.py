@@ -1,6 +1,7 @@
 """Changing one part of an action's words: its time, its heat, its place or its sign of doneness."""
 
 import re
+from typing import Any
 
 from tools.base.data import load_toml
 from tools.customize.method.actions import WORDS, Action, is_raw_meat
@@ -8,6 +9,7 @@ from tools.customize.method.draft import worded
 from tools.measure.temperatures import readings, span_of
 from tools.recipe.amounts import splice
 from tools.recipe.recipe import Recipe
+from tools.recipe.timing import durations_in
 
 _BEFORE_TIME = re.compile(
     r"(?:(?:at least|about|around|approximately|roughly|up to|another|a further|an additional) )*$", re.I
@@ -65,6 +67,21 @@ def without_place(text: str) -> str:
 
 def with_verb(text: str, old: str, new: str) -> str:
     return re.sub(rf"\b{old.replace('saute', 'saut[eé]')}(?!\w)", new, text, count=1, flags=re.I)
+
+
+def detail_for(action: Action) -> dict[str, Any]:
+    """Its entry in detail.toml. A step far quicker or slower than an entry expects is doing something else."""
+    for rule in filter(action.matches, load_toml(__file__, "detail.toml")["actions"]):
+        usual = durations_in(rule.get("time", ""))
+        if not (usual and action.time) or usual[0].least / 3 <= action.time.most <= usual[0].most * 3:
+            return dict(rule)
+    return {}
+
+
+def sharpened(recipe: Recipe, action: Action, text: str) -> str:
+    """With a real sign in place of "until done", since a new time is only an estimate."""
+    cue = detail_for(action).get("cue")
+    return WORDS["{vague}(?! through)"].sub(f"until {worded(recipe, cue)}", text) if cue else text
 
 
 def doneness(recipe: Recipe, action: Action, *, whole_pot: bool = False) -> str:

@@ -5,7 +5,7 @@ import re
 from tools.base.errors import Declined, Unclear
 from tools.customize.method.actions import WORDS, Action, is_raw_meat
 from tools.customize.method.draft import Draft, Proposal, degrees
-from tools.customize.method.rephrase import with_heat, with_time
+from tools.customize.method.rephrase import detail_for, with_heat, with_time
 from tools.customize.method.wishes import WISHES, actions_named, steps_named
 from tools.measure.minutes import exact_time
 from tools.measure.temperatures import is_setting, readings, span_of
@@ -79,6 +79,17 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
 
 def _check_time(action: Action, minutes: float) -> None:
     if not action.time:
+        usual = durations_in(detail_for(action).get("time", ""))
+        if (
+            usual
+            and any(map(is_raw_meat, action.in_use if action.place in ("deep", "oven") else action.foods))
+            and not action.heat_follows
+            and minutes < usual[0].least * _LEAST_SHARE
+        ):
+            raise Declined(
+                f"In {exact_time(minutes, minutes)} it would be undercooked and unsafe: step {action.step + 1} "
+                f"needs about {detail_for(action)['time']}."
+            )
         return
     if (
         action.place == "waiting"

@@ -1,16 +1,25 @@
 """Time saved without hurrying a step: smaller pieces, a quicker food, and steps done side by side."""
 
+import math
+import re
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 from tools.base.data import load_toml
+from tools.base.text import joined
 from tools.customize.method.actions import WORDS, Action, kinds_of
 from tools.customize.method.draft import Draft, Proposal
+from tools.customize.method.rephrase import with_time
+from tools.measure.minutes import written_time
+from tools.measure.rounding import written
+from tools.measure.temperatures import is_setting
 from tools.recipe.edits import Edit, Replace, Reword
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import first_uses, links_of
 from tools.recipe.recipe import Recipe
+from tools.recipe.timing import Temperature, temperatures_in
 
 _DATA = load_toml(__file__, "quicker.toml")
 
@@ -24,10 +33,6 @@ def line_edits(recipe: Recipe, action: Action, rule: Mapping[str, Any]) -> list[
     if "cut" not in rule:
         return []
     cuts = _DATA["cuts"]
-    is_metric = any(
-        item.quantity and item.quantity.unit and item.quantity.unit.system == "metric"
-        for item in recipe.ingredients
-    )
     edits: list[Edit] = []
     for item in _in_use(recipe, action, rule["cut"]):
         if WORDS[cuts["quick"]].search(str(item)):
@@ -36,7 +41,7 @@ def line_edits(recipe: Recipe, action: Action, rule: Mapping[str, Any]) -> list[
             if item.food and item.food.group != "vegetable":
                 return None  # Its time was already written for small pieces.
         elif WORDS[cuts["large"]].search(str(item)) and not WORDS[cuts["whole"]].search(str(item)):
-            size = cuts["metric" if is_metric else "us"]
+            size = cuts["metric" if _is_metric(recipe) else "us"]
             edits.append(Reword(str(item), WORDS[cuts["large"]].sub(size, str(item), count=1)))
         else:
             return None
@@ -48,6 +53,78 @@ def _in_use(recipe: Recipe, action: Action, kinds: str) -> Iterator[Ingredient]:
         item = recipe.ingredients[line]
         if step <= action.step and WORDS[kinds].search(kinds_of(tuple(item.foods))):
             yield item
+
+
+def with_canned_pulses(recipe: Recipe) -> Proposal:
+    draft, rule = Draft(recipe), _DATA["canned"]
+    cooking = [action for action in draft.actions if action.matches(rule["cook"])]
+    dried = [
+        item
+        for item in recipe.ingredients
+        if item.grams and WORDS["{dried_pulses}"].search(kinds_of(tuple(item.foods)))
+    ]
+    if not (cooking and dried) or any(action.matches(rule["unsuited"]) for action in draft.actions):
+        return [], []
+    for action in draft.actions:
+        if action.matches(rule["soak"]):
+            draft.rewrite(action, f"rinse the {joined(_undried(item) for item in dried)}")
+        elif action in cooking:
+            minutes = rule["minutes_alone" if action.matches(rule["alone"]) else "minutes"]
+            draft.rewrite(action, with_time(action, written_time(minutes)))
+    swaps: list[Edit] = []
+    for item in dried:
+        grams = Fraction(round((item.grams or 0) * rule["weight"]))
+        amount = written(grams, grams, "g" if _is_metric(recipe) else "oz")
+        swaps.append(Replace(str(item), f"{amount} canned {_undried(item)}, drained"))
+    return [*draft.edits(), *swaps], [rule["remark"]]
+
+
+def _undried(item: Ingredient) -> str:
+    return WORDS[_DATA["canned"]["dried"]].sub("", item.name).strip()
+
+
+def _is_metric(recipe: Recipe) -> bool:
+    units = (item.quantity.unit for item in recipe.ingredients if item.quantity)
+    return any(unit and unit.system == "metric" for unit in units)
+
+
+def _oven_settings(draft: Draft) -> list[tuple[Action, Temperature]]:
+    return [
+        (action, found)
+        for action in draft.actions
+        if action.place in ("preheat", "oven")
+        for found in temperatures_in(action.text)
+        if is_setting(action.text, found)
+    ]
+
+
+def can_go_hotter(recipe: Recipe, celsius: int) -> bool:
+    """Only where it states one moderate setting, in degrees alone."""
+    settings = _oven_settings(Draft(recipe))
+    return (
+        len({action for action, _ in settings}) == 1
+        and not WORDS["gas"].search(settings[0][0].text)
+        and settings[0][1].celsius + celsius <= _DATA["hottest_oven"]
+    )
+
+
+def _raised(degrees: int, scale: str, celsius: int) -> int:
+    """A Fahrenheit dial is marked every 25 degrees."""
+    return degrees + celsius if scale == "C" else 25 * math.ceil((degrees + celsius * 1.8) / 25)
+
+
+def hotter_oven(recipe: Recipe, celsius: int) -> list[Edit]:
+    draft = Draft(recipe)
+    for action, found in _oven_settings(draft) if celsius else ():
+        for number in re.finditer(r"\d+", action.text[found.start : found.end]):
+            start = action.start + found.start
+            draft.put(
+                action.step,
+                start + number.start(),
+                start + number.end(),
+                str(_raised(int(number[0]), found.scale, celsius)),
+            )
+    return draft.edits()
 
 
 def side_by_side(recipe: Recipe) -> Proposal:
