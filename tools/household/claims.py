@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from tools.household.marking import Marked
-from tools.household.wording import FRAMES, WORDS, next_is
+from tools.household.wording import FRAMES, WORDS, is_all, next_is
 from tools.recipe.foods import food_named
 from tools.recipe.restrictions import Reason, Restriction, rule_names
 
@@ -55,6 +55,7 @@ def claims_in(message: Marked, *, to_remember: bool, before: Claim | None = None
     if message.things:
         claims += _from_loose_cues(message, claims)
         claims += _from_echoes(message, claims, before)
+        claims += _from_alarms(message, claims)
     return sorted(claims, key=lambda claim: claim.start)
 
 
@@ -209,3 +210,42 @@ def _from_echoes(message: Marked, claims: list[Claim], before: Claim | None) -> 
                 marks, who = _marks(match) or last.marks, _group(match, "who")
                 found.append(Claim(marks, last.reason, *match.span(), who=who, follows=last))
     return found
+
+
+def _from_alarms(message: Marked, claims: list[Claim]) -> list[Claim]:
+    """Whatever the wording, a major allergen named near talk of harm is avoided, unless it is welcomed."""
+    text = message.text
+    if any(claim.stance == "withdrawn" for claim in claims):
+        return []
+    read = {mark for claim in claims if claim.of != "wish" for mark in claim.marks}
+    # Once an allergy is known, the other foods are mostly about the cooking.
+    is_explained = any(claim.reason == "allergy" and claim.of == "person" for claim in claims)
+    alarms = _asserted("{alarm}", text)
+    is_alarmed = any(is_all("allergy_word", each[0]) or not _is_asked(text, each.end()) for each in alarms)
+    cues = [each for each in (*alarms, *_asserted("{wariness}", text)) if not _is_asked(text, each.end())]
+    cues = [each for each in cues if not _overlaps(each, claims)]
+    cues += _asserted("{afterthought}", text) if is_explained else []
+    found = []
+    for match in WORDS["{things}"].finditer(text):
+        lead = lead_in(text, match.start())
+        if WORDS["{welcomed_before}|{question}"].search(lead) or next_is("welcomed_after", text, match.end()):
+            continue
+        gaps = (text[cue.end() : match.start()] + text[match.end() : cue.start()] for cue in cues)
+        is_near = not match[0].startswith("the ") and any(not WORDS.find("break", gap) for gap in gaps)
+        marks = tuple(
+            mark
+            for mark in _marks(match)
+            if mark not in read and _is_a_major_allergen(message.thing(mark).what)
+        )
+        if marks and (is_near or (is_alarmed and not is_explained)):
+            found.append(Claim(marks, "allergy", *match.span()))
+    return found
+
+
+def _asserted(pattern: str, text: str) -> list[re.Match[str]]:
+    found = WORDS[pattern].finditer(text)
+    return [each for each in found if not WORDS["{unsaid}|{question}"].search(lead_in(text, each.start()))]
+
+
+def _is_asked(text: str, position: int) -> bool:
+    return bool(re.match(r"[^.;!]*\?", text[position : position + REACH]))
