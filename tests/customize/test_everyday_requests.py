@@ -4,6 +4,8 @@ import pytest
 
 from tools.base.errors import Declined, Unclear
 from tools.customize.customize import customize, fit
+from tools.customize.reading import read_wishes
+from tools.customize.spelling import tidied
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
 
@@ -34,6 +36,26 @@ TACOS = recipe_of(
     "500 g ground beef | 2 tbsp soy sauce | 1 tbsp honey | 8 corn tortillas, to serve | 140 g feta, crumbled",
     "Brown the beef for 8 minutes. Stir in the soy sauce and honey and simmer for 2 minutes. | "
     "Serve in the tortillas and top with the feta.",
+)
+
+
+PASTA = recipe_of(
+    "Pesto Pasta",
+    "350 g penne | 150 g peas | 1 tbsp olive oil | 30 g pine nuts | 100 g pesto | 2 tsp mustard | 2 tbsp mayonnaise",
+    "Boil the penne for 10 minutes, adding the peas for the last 2. | Toast the pine nuts in the oil. | "
+    "Stir the mayonnaise, mustard and pesto through the pasta. Scatter with the nuts.",
+)
+COOKIES = recipe_of(
+    "Chocolate Chip Cookies",
+    "½ cup butter | ½ cup granulated sugar | ½ cup brown sugar | 1 egg | 1 cup flour | "
+    "1 cup milk chocolate chips",
+    "Cream the butter and both sugars. Beat in the egg. | Stir in the flour and chocolate chips. | Bake for 10 minutes.",
+)
+EGGS = recipe_of(
+    "Eggs on Rice",
+    "1 cup rice | 1 tbsp oil | 50 g pancetta | 400 g chopped tomatoes | 8 eggs",
+    "Cook the rice. | Fry the pancetta in the oil for 4 minutes. Add the tomatoes. | "
+    "Make 8 wells and crack an egg into each. Cook for 6 minutes and serve over the rice.",
 )
 
 
@@ -168,3 +190,58 @@ def test_a_goal_spares_what_is_to_be_kept():
 def test_a_plant_cream_is_replaced_and_not_just_dropped():
     sauce = recipe_of("Sauce", "1 onion | 200 ml oat cream", "Fry the onion, add the oat cream and simmer.")
     assert customize(sauce, "allergic to oats").difference.added == ("200 ml soy cream",)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "wish", "removed", "added"),
+    [
+        (COOKIES, "all brown sugar", ["½ cup granulated sugar", "½ cup brown sugar"], ["1 cup brown sugar"]),
+        (
+            COOKIES,
+            "no brown sugar",
+            ["½ cup granulated sugar", "½ cup brown sugar"],
+            ["1 cup granulated sugar"],
+        ),
+        (PASTA, "no pine nuts", ["1 tbsp olive oil", "30 g pine nuts"], []),
+        (EGGS, "quinoa for the rice and no pancetta", ["1 cup rice", "50 g pancetta"], ["1 cup quinoa"]),
+        (EGGS, "cauliflower rice instead of rice", ["1 cup rice"], ["1 cup cauliflower rice"]),
+    ],
+)
+def test_only_the_meant_lines_change(recipe, wish, removed, added):
+    difference = customize(recipe, wish).difference
+    assert (list(difference.removed), list(difference.added)) == (removed, added)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "wish", "step"),
+    [
+        (PASTA, "no peas", "Boil the penne for 10 minutes."),
+        (EGGS, "no pancetta", "Heat the oil. Add the tomatoes."),
+        (EGGS, "one egg each", "Make 4 wells and crack an egg into each."),
+        (
+            PASTA,
+            "allergic to mustard and nuts",
+            "Stir the mustard-free mayonnaise and nut-free pesto through",
+        ),
+    ],
+)
+def test_the_rest_of_a_step_survives(recipe, wish, step):
+    assert any(str(each).startswith(step) for each in customize(recipe, wish).recipe.steps)
+
+
+@pytest.mark.parametrize("wish", ["shortcut version", "use a waffle iron", "i have a rice cooker"])
+def test_an_appliance_or_a_near_word_is_no_food(wish):
+    assert [each for each in read_wishes(tidied(wish, TACOS)[0], TACOS) if each.olds or each.news] == []
+
+
+def test_a_later_allergy_reaches_the_imitations():
+    dairy_free = fit(COOKIES, [Restriction("milk", "allergy")]).recipe
+    assert "Chocolate Chip" in dairy_free.title
+    assert "nut-free" in lines(fit(dairy_free, [Restriction("tree nuts", "allergy")]))[0]
+
+
+def test_a_fatty_roast_gets_a_leaner_cut():
+    roast = recipe_of(
+        "Roast Pork", "1 kg pork belly | 1 tsp salt", "Rub the pork with the salt. Roast for 2 hours."
+    )
+    assert lines(customize(roast, "fewer calories"))[0] == "1 kg boneless pork shoulder"

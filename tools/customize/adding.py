@@ -130,7 +130,7 @@ def _way(item: Ingredient) -> dict[str, Any]:
             for way in _DATA["ways"]
             if (is_among(item.food, way["foods"]) or ("raw flesh" in way["foods"] and is_raw(item)))
             and not is_among(item.food, way.get("not_foods", ()))
-            and not ("first" in way and re.search(r"\bcooked\b(?! or)", item.text))
+            and not ("first" in way and re.search(r"\b(?:cooked|boiled)\b(?! or)", item.text))
         ),
         {"at": {"end": "Serve with the {}."}},
     )

@@ -24,6 +24,8 @@ from tools.recipe.titles import title_case
 _TITLE_LABELS = ("vegan", "vegetarian", "gluten-free", "dairy-free", "egg-free", "nut-free", "alcohol-free")
 _MADE = ("prepared", "sweet", "sauce", "bread", "stock", "dairy", "egg")
 _MADE_NAME = {"sauce": "sauce", "stock": "liquid"}
+_IMITATION = re.compile(r"\b(?:vegan|dairy-free|plant-based)\b", re.I)
+_IMITATION_BASES = ("soy", "tree_nut")
 _USUALLY: dict[str, list[str]] = load_toml(__file__, "kinship.toml")["usually_contain"]
 
 
@@ -68,7 +70,7 @@ def rename_leftovers(draft: Draft) -> None:
                     _MADE_NAME.get(link.food.group, "mixture"),
                 )
                 for link in sentence.links
-                if link.food and link.food in stale and not link.ingredients
+                if link.food and link.food in stale and not (link.ingredients or link.is_verb)
             ],
         )
         for sentence in (draft.sentences() if stale else ())
@@ -78,7 +80,8 @@ def rename_leftovers(draft: Draft) -> None:
 
 def _breaks(item: Ingredient, restrictions: Sequence[Restriction]) -> list[Restriction]:
     """Those that rule it out, one of its choices, or the kind that is usually sold."""
-    usual = {tag for tag, kinds in _USUALLY.items() if is_among(item.food, kinds)} & item.may_contain
+    usual = {tag for tag, kinds in _USUALLY.items() if is_among(item.food, kinds)}
+    usual = usual.union(_IMITATION_BASES if _IMITATION.search(item.text) else ()) & item.may_contain
     choices = (
         [Ingredient(item.text[each.start : each.end]) for each in item.reading.heads]
         if len(item.foods) > 1
@@ -146,5 +149,6 @@ def _label_title(draft: Draft, restrictions: Sequence[Restriction], *, is_unchan
     ]
     if "vegan" in labels:
         labels = [label for label in labels if label in ("vegan", "gluten-free")]
+        title = re.sub(r"\b(?:Egg-Free|Dairy-Free|Vegetarian) ", "", title)
     if labels:
         draft.apply(SetTitle(f"{title_case(' '.join(dict.fromkeys(labels)))} {title}"))

@@ -87,6 +87,9 @@ def _make_move(draft: Draft, index: int, move: dict[str, Any], power: float) -> 
     elif "label" in move:
         if move["label"] not in item.text and "-free" not in item.text:
             draft.apply(Reword(draft.line(index), labelled(item, move["label"])))
+    elif "note" in move:
+        if move["note"].split()[0] not in item.text:
+            draft.apply(Reword(draft.line(index), f"{item}, {move['note']}"))
     elif "avoid" in move:
         replace_or_drop(
             draft, index, [*draft.restrictions, Restriction(move["avoid"])], prefer_dropping=False

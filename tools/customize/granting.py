@@ -19,11 +19,13 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, without_mention
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
+from tools.recipe.rewording import without_clauses
 from tools.recipe.roles import is_among, roles_of
 from tools.recipe.substitutes import is_needed
 from tools.recipe.words import is_plural
 
 _SPECIFIC: dict[str, str] = load_toml(__file__, "additions.toml")["specific"]
+_SPREADS_NOTHING = re.compile(r"(?:spread|pour|drizzle|spoon|pipe|swirl)(?: it)? (?:over|on|onto) the", re.I)
 # Beyond these factors, a change to what holds a bake together spoils it.
 _BAKING_RANGE = (0.45, 1.55)
 
@@ -89,8 +91,12 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
     pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
     partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
     for old, new in pairs:
-        is_broad = bool(old.food and old.food.vague) and len(lines_for(draft.recipe, old)) > 1
+        is_mixed = len(lines_for(draft.recipe, old)) > 1
+        is_broad = bool(old.food and old.food.vague) and is_mixed
         for index in _lines(draft, old):
+            # Brown sugar for "the sugar" leaves the brown sugar as it is.
+            if new.food is not old.food and is_mixed and draft.recipe.ingredients[index].food is new.food:
+                continue
             # With lentils for "the meat", the pancetta just goes.
             if is_broad and family_of(old.food) == "protein" and not is_needed(draft.recipe, index):
                 draft.apply(Remove(draft.line(index)))
@@ -182,6 +188,7 @@ def _drop_part(draft: Draft, part: str) -> bool:
         return False
     for index in draft.each(lines):
         draft.apply(Remove(draft.line(index)))
+    draft.reword_each(draft.sentences()[-3:], lambda text: without_clauses(text, _SPREADS_NOTHING.match))
     draft.reword({each: "" for each in draft.sentences() if f"the {part}" in each.text.lower()})
     if (title := re.sub(rf"(?: with)? {part}\b", "", draft.recipe.title, flags=re.I)) != draft.recipe.title:
         draft.apply(SetTitle(title))

@@ -49,7 +49,7 @@ _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     # In "no onion, garlic is fine" the list ends at the comma.
     joiner = rf"(?:,? (?:and|or|nor) |, | ?/ ?| (?={_FOOD}(?:,| and| or)? {_FOOD}))"
-    several = rf"{_FOOD}(?:{joiner}{_FOOD}(?! (?:is|are|instead|would)\b))*"
+    several = rf"{_FOOD}(?:{joiner}{_FOOD}(?! (?:is|are|instead|would|for {_LISTED})(?![a-z])))*"
     slots = {
         "old": _FOOD,
         "new": _FOOD,

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from tools.base.data import load_toml
-from tools.base.spelling import closest
+from tools.base.spelling import closest, slips
 from tools.base.text import one_line
 from tools.recipe.foods import food_table
 from tools.recipe.line_words import descriptors
@@ -35,6 +35,16 @@ def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
     )
 
 
+def _is_slip_of(word: str, food: str, *, is_listed: bool) -> bool:
+    """A food that the recipe lacks must be one slip away, or sound the same: "shortcut" is no shortcrust."""
+
+    def sound(text: str) -> str:
+        return re.sub(r"(.)\1+", r"\1", re.sub("[aeiouyh]+", "", singular(text)))
+
+    near = {singular(slip) for slip in slips(word, any_letter=True)}
+    return is_listed or singular(food) in near or sound(word) == sound(food)
+
+
 def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
     """The request in lower case without apostrophes, and each word that was corrected into a food's name."""
     text = re.sub(r"['’`]", "", one_line(wish).lower())
@@ -57,6 +67,8 @@ def tidied(wish: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
         if not match and len(word) > 4:
             match = closest(word, aims, 1) or closest(singular(word), own | aims, 0.82)
         if match and avoidables_in(match[0]):
+            if not _is_slip_of(word, match[0], is_listed=match[0] in own):
+                return word
             guesses[word] = match[0]
         return match[0] if match else word
 

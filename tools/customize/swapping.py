@@ -97,6 +97,8 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.apply(Remove(draft.line(index)))
         index, is_cooked = twin - (twin > index), True
     else:
+        if not called and _is_beside_its_like(draft, index, new):
+            called = name = f"extra {name}"
         draft.apply(Replace(draft.line(index), new.text, called))
         rewrite(draft, index, name, substitute.rewrites)
         is_cooked = follow_cooking(draft, index, old, name)
@@ -111,6 +113,12 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.reword({opening: f"{substitute.method} {opening.text}"})
     for line in substitute.lines[1:]:
         _add_part(draft, index, Ingredient(line), step, is_named=bool(substitute.method))
+
+
+def _is_beside_its_like(draft: Draft, index: int, new: Ingredient) -> bool:
+    """A sentence would name the same food twice."""
+    same = [n for n, item in enumerate(draft.recipe.ingredients) if n != index and item.name == new.name]
+    return any(each.names(index) and each.names(n) for each in draft.sentences() for n in same)
 
 
 def _plain_name(draft: Draft, index: int, new: Ingredient) -> str:
@@ -188,7 +196,12 @@ def replace_or_drop(
         return
     needed = is_needed(recipe, index)
     options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
-    if prefer_dropping and needed and item.food and (diet := _DATA["rather"].get(item.food.group)):
+    group = item.food.group if item.food else ""
+    # "No brown sugar" is about one kind, where "no sugar" is about them all.
+    is_one_kind = group == "sweetener" and not any(
+        each.rules_out(Ingredient("sugar")) for each in restrictions
+    )
+    if prefer_dropping and needed and not is_one_kind and (diet := _DATA["rather"].get(group)):
         options = substitutes_for(recipe, index, [*restrictions, Restriction(diet)]) or options
     if options:
         if prefer_dropping and options[0].lines:
@@ -201,7 +214,20 @@ def replace_or_drop(
         )
         raise Declined(f"I cannot take out the {item.name}. {reason}")
     else:
-        draft.apply(Remove(draft.line(index)))
+        _drop(draft, index)
+
+
+def _drop(draft: Draft, index: int) -> None:
+    """The oil that only toasted the nuts goes with them."""
+    used = {draft.recipe.ingredients[n].text for n in first_uses(draft.recipe)}
+    draft.apply(Remove(draft.line(index)))
+    uses = first_uses(draft.recipe)
+    for each in draft.each(
+        n
+        for n, item in enumerate(draft.recipe.ingredients)
+        if item.text in used and n not in uses and is_among(item.food, ["fat", "butter"])
+    ):
+        draft.apply(Remove(draft.line(each)))
 
 
 def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners: Sequence[str] = ()) -> None:

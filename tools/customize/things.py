@@ -10,6 +10,7 @@ from tools.recipe.numbers import DIGITS, NUMBER, SPELLED, as_fraction, parse_num
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Named, Restriction, avoidables_in
 from tools.recipe.roles import is_among
+from tools.recipe.step_words import STEP_WORDS
 from tools.recipe.units import PIECES, UNIT
 from tools.recipe.words import any_form_of, any_of, singular, stems
 
@@ -25,6 +26,13 @@ _AMOUNT_BEFORE = re.compile(
 _ADJECTIVES = re.compile(rf"(?:\b(?:{_REQUESTS['adjectives']}) )+$")
 _LABEL = re.compile(r"\b(?:\w+-free|vegan|vegetarian|veggie|plant-based|keto|halal|kosher) ")
 _CHOOSES = re.compile(r"\b(?:use|using|with|for|to|add|some|in|have|got|try|of) (?:an? |the |some )?$")
+_APPLIANCE = re.compile(
+    rf" {any_form_of(set(STEP_WORDS['equipment']) - set(_REQUESTS['not_equipment']))}\b(?![- ]fr[iy])"
+)
+_PER_PERSON = re.compile(
+    r"(?:\b(?:use|with|want|only) )*\b(\d|an?|one|two|three) ([a-z]+(?: [a-z]+)?) "
+    r"(?:each|apiece|(?:per|a) (?:person|head|serving|portion))\b"
+)
 _ELSEWHERE = re.compile(
     r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)|(to serve))\b"
 )
@@ -34,6 +42,7 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     """The text with one character in place of each thing, and what each of those stands for."""
     text = re.sub(r"\b(\w+) free\b(?! (?:of|from|range))", r"\1-free", re.sub("[\ue000-\uf8ff]", "", text))
     text = re.sub(r"\b(egg|meat|flour|sugar|nut|milk)less\b", r"\1-free", text)
+    text = _PER_PERSON.sub(lambda found: _for_everyone(found, recipe), text)
     sections = [word for item in recipe.ingredients for word in stems(item.section)[-1:]]
     part = re.compile(
         rf" (?:only |just )?(?:in|from|to|on|of|for) the "
@@ -42,7 +51,7 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     things: dict[str, Thing] = {}
     result, position = "", 0
     for named in _named(text, recipe)[:MOST_THINGS]:
-        if named.start < position:
+        if named.start < position or _APPLIANCE.match(text, named.end):
             continue
         before, end = text[position : named.start], named.end
         # In "banana pancakes" only the banana is news.
@@ -82,6 +91,14 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
             )
         result, position = result + before + mark, end
     return result + text[position:], things
+
+
+def _for_everyone(found: re.Match[str], recipe: Recipe) -> str:
+    """For four, "one egg each" is "use 4 eggs"."""
+    if not (recipe.servings and food_named(found[2])):
+        return found[0]
+    each = 1 if found[1] in ("a", "an") else parse_number(found[1])
+    return f"use {each * recipe.servings} {found[2]}"
 
 
 def _in_digits(amount: str) -> str:

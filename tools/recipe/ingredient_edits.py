@@ -216,6 +216,10 @@ def remove(recipe: Recipe, index: int) -> Recipe:
     compounds: dict[int, list[Splice]] = {}
     for number, start, end in _compounds(recipe, index):
         compounds.setdefault(number, []).append((start, end + 1, ""))
+    item = recipe.ingredients[index]
+    for link in _own_links(recipe, index):
+        if link.is_verb and len(link.ingredients) == 1:
+            compounds.setdefault(link.step, []).extend(renamed(recipe, link, item, item, item.name))
     recipe = _with_steps(recipe, compounds)
     links, steps = links_of(recipe), []
     own = [link for link in _own_links(recipe, index) if not link.several and not link.is_verb]
@@ -287,5 +291,19 @@ def set_amount(recipe: Recipe, index: int, amount: str) -> Recipe:
     changes: dict[int, list[Splice]] = {}
     for link in _own_links(recipe, index):
         if not link.several:
-            changes.setdefault(link.step, []).extend(_amount_changes(recipe, link, old, new))
+            changes.setdefault(link.step, []).extend(
+                _amount_changes(recipe, link, old, new) or _count_changes(recipe, link, old, new)
+            )
+    changes = {step: sorted(set(splices)) for step, splices in changes.items()}
     return _with_ingredient(_with_steps(recipe, changes), index, new)
+
+
+def _count_changes(recipe: Recipe, link: Link, old: Ingredient, new: Ingredient) -> list[Splice]:
+    """The "6 wells" that are made for 6 eggs."""
+    if not (old.quantity and new.quantity) or old.quantity.unit or new.quantity.unit or new.quantity.size < 2:
+        return []
+    return [
+        (amount.start, amount.end, str(new.quantity))
+        for amount in amounts_in_step(str(recipe.steps[link.step]))
+        if amount.scales and amount.quantity == old.quantity
+    ]

@@ -37,6 +37,8 @@ _ASIDE = re.compile(
     r"(?:(?:,| and) the other \w+|,? followed by|, then|,|,? and| with| in| on| over| into) $"
 )
 _LEADS_ON = r"(?: for the \w+)?,? (?:with|and|along with|together with|then|in) | for [^,]*, then (?=the )"
+_IN_FAT = re.compile(r" in ((?:\S+ ){1,6}?(?:oil|butter|ghee|lard))\b")
+_ADDS_NEXT = re.compile(r"\b(?:add|stir in|tip in|throw in)\b", re.I)
 _STANDS_ALONE = re.compile(rf"(?:\w+ly )?{any_of(STEP_WORDS['stand_alone'])}\b", re.I)
 
 
@@ -71,7 +73,9 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
     own = (span[0] - begin, span[1] - begin)
     phrases = sorted(phrase_around(sentence, each) for each in (own, *inside))
     phrase = phrase_around(sentence, own)
-    shorter = _less_list_item(sentence, phrase, phrases) or _less_clause(sentence, phrase, inside)
+    shorter = _less_list_item(sentence, phrase, phrases) or _less_clause(
+        sentence, phrase, inside, text[finish:]
+    )
     if (
         re.fullmatch(r"(?:In|On|Using|With|Meanwhile|Next|Then|Finally)\b[^,]*\.", shorter)
         and "," in sentence
@@ -171,7 +175,7 @@ def _cut_at(head: str, joiner: re.Match[str]) -> str:
     return re.sub(r", (?!.*(?:,| and ))", " and ", kept) if " and " in joiner[0] else kept
 
 
-def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
+def _less_clause(sentence: str, phrase: Span, others: list[Span], after: str) -> str:
     joiners, spans = _clauses(sentence, (phrase, *others))
     starts, ends = zip(*spans, strict=True)
     index = max(number for number, start in enumerate(starts) if start <= phrase[0])
@@ -181,6 +185,9 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
     def has_food(begin: int, finish: int) -> bool:
         return any(begin <= other[0] < finish and not _is_medium(sentence, other) for other in others)
 
+    # "Boil the pasta, adding the peas at the end" still boils the pasta.
+    if (meanwhile := re.search(r", \w+ing(?: in)? $", head)) and not has_food(phrase[1], end):
+        return sentence[: start + meanwhile.start()] + sentence[end:]
     if preposition := re.search(r" (in|with|into|to|over|on|onto|and|plus|by|of|or)(?: the)? $", head):
         is_particle = re.fullmatch(rf"(?:\w+ly )?{VERB} (?:in|on|over) ", head, re.I)
         if not is_particle and (preposition[1] != "with" or _STANDS_ALONE.match(head)):
@@ -199,6 +206,9 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span]) -> str:
         joiner = re.match(_LEADS_ON, tail)
         if joiner and not (joiner[0] == " in " and HEATS.search(head)):
             return sentence[: phrase[0]] + sentence[phrase[1] + joiner.end() :]
+        # "Fry the bacon in the oil" leaves the oil, for whatever is fried next.
+        if (fat := _IN_FAT.match(tail)) and _ADDS_NEXT.search(f"{sentence[end:]}{after}"):
+            return capitalized(f"{sentence[:start]}heat {fat[1]}{sentence[end:]}")
     elif re.search(r"\b(?:until|when|once|while)\b", head):
         cue = re.search(r",? ?\b(?:until|when|once|while|and)\b(?!.*\b(?:until|and)\b)", head)
         return capitalized((sentence[: start + (cue.start() if cue else 0)] + sentence[end:]).lstrip(", "))

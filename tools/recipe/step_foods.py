@@ -54,7 +54,10 @@ def nouns_of_step(step: str, nouns: Container[str]) -> Iterator[tuple[str, int, 
     rest = blanked(step, ((found.start, found.end) for found in foods_of_step(step)))
     for word in _WORD.finditer(rest):
         noun = _stem(word[0])
-        if noun in nouns and not (word[0].lower() in VERBS and _is_an_order(step, *word.span())):
+        is_label = step.startswith("-free", word.end())
+        if noun in nouns and not (
+            is_label or (word[0].lower() in VERBS and _is_an_order(step, *word.span()))
+        ):
             yield noun, *word.span()
 
 

@@ -79,6 +79,8 @@ def _heading(text: str, recipe: Recipe, index: int, new: Ingredient | None) -> s
         return text
     if new is None:
         return _without(text, span)
+    if " " in text[slice(*span)] and set(stems(text[slice(*span)])) <= set(stems(new.name)):
+        return text
     said, food = food_named(text[slice(*span)]), new.food
     if LABELS_BEFORE.search(f"{new.name.rpartition(' ')[0]} ") or (said and food and food.is_a(said.name)):
         return text
