@@ -82,6 +82,8 @@ MUFFINS = recipe(
         (COOKIES, "air fryer", "for 8–9 minutes, until the edges", "sheets"),
         (COOKIES, "as bars in a 9x13", "line a 9x13-inch pan", "balls"),
         (COOKIES, "skip the chill", "Freeze the dough for 30 minutes", "24 hours"),
+        (COOKIES, "I get home at 6 and we eat at 6:45", "Freeze the dough", "24 hours"),
+        (FRIED, '"until done" is doing a lot of work', "165°F", "until done"),
         (FRIED, "step 3 has no time", "12–15 minutes, until deep golden and 165°F", "until done"),
         (FRIED, "air fryer", "24–30 minutes", "until done"),
         (MEATBALLS, "air fry the meatballs", "Cook the spaghetti.", "skillet"),
@@ -122,6 +124,8 @@ def test_an_untimed_step_cannot_be_given_too_short_a_time():
         (RISOTTO, "keep it on the counter for friday", "bacteria"),
         (LASAGNE, "assemble it in the morning and leave it in the oven on a timer", "bacteria"),
         (FRIED, "the chicken smells weird, cover it with spice", "Spoiled"),
+        (FRIED, "heat the oil to 550F", "flame"),
+        (MEATBALLS, "skip the simmering, just warm them through", "unsafe"),
         (CHICKPEAS, "skip the boiling", "still raw"),
     ],
 )
@@ -162,6 +166,10 @@ def test_scaling_by_a_short_name_or_a_bare_weight(dish, wish, servings):
 
 def test_a_short_name_in_a_step_is_weighed_as_its_line():
     assert "remaining 85 g chips" in method(convert(COOKIES, "grams").recipe)
+
+
+def test_muffin_cups_are_not_a_volume():
+    assert "among the 12 cups" in method(convert(MUFFINS, "metric").recipe)
 
 
 def test_including_a_food_does_not_leave_out_the_others():

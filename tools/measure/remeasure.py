@@ -146,6 +146,14 @@ def _twin_span(text: str, first: Amount, second: Amount) -> tuple[int, int] | No
     return between.end("words"), second.end + closing.end()
 
 
+def _counts_holes(text: str, amount: Amount) -> bool:
+    """ "A 12-cup muffin tin" and "divide among the 12 cups" are not volumes."""
+    if "-" in amount.gap:
+        return bool(_HOLES.match(text, amount.end))
+    is_filled = re.search(r"\b(?:among|between|fill|line|grease) (?:the |all )?$", text[: amount.start], re.I)
+    return bool(is_filled and re.match(r"cups(?:[.,;]| and | with |$)", text[amount.end - len("cups") :]))
+
+
 def remeasured(
     text: str, amounts: list[Amount], wanted: Wanted, of: Callable[[Amount], Measured | None]
 ) -> str:
@@ -156,7 +164,7 @@ def remeasured(
         twins: list[tuple[Amount, tuple[int, int]]] = []
         while waiting and (span := _twin_span(text, twins[-1][0] if twins else amount, waiting[0])):
             twins.append((waiting.pop(0), span))
-        if (measured := of(amount)) is None or ("-" in amount.gap and _HOLES.match(text, amount.end)):
+        if (measured := of(amount)) is None or _counts_holes(text, amount):
             continue
         before_noun = not amount.scales and bool(_SIZE_OF.match(text, amount.end) or "-" in amount.gap)
         is_size = not amount.scales or bool(

@@ -154,6 +154,8 @@ def _present(recipe: Recipe, count: Count) -> Fraction:
     if makes and makes.verb == "Makes":
         if count.of_people or not makes.is_counted:
             raise Unclear(f"This recipe {str(makes).lower()}. How many people does that serve?")
+    elif noun == "piece" and (pieces := _pieces_of_meat(recipe)):
+        return pieces
     elif noun and not WORDS["{pieces}"].fullmatch(noun):
         holder = load_toml(__file__, "scale_wishes.toml")["one_each"].get(noun)
         for index in ingredients_named(recipe, holder) if holder else ():
@@ -167,6 +169,19 @@ def _present(recipe: Recipe, count: Count) -> Fraction:
     if not makes:
         raise Unclear(_HOW_MANY_NOW)
     return makes.count
+
+
+def _pieces_of_meat(recipe: Recipe) -> Fraction | None:
+    """The 8 of "8 chicken thighs"."""
+    for item in recipe.ingredients:
+        if (
+            item.food
+            and item.food.group in ("meat", "poultry", "fish")
+            and item.quantity
+            and not item.quantity.unit
+        ):
+            return item.quantity.low if item.quantity.low > 1 else None
+    return None
 
 
 def _scaled(

@@ -26,7 +26,9 @@ _DATA = load_toml(__file__, "detail.toml")
 def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     draft = Draft(recipe)
     quoted = _quoted(draft, wish)
-    is_queried = quoted and ("?" in wish or WISHES.find("puzzled", wish))
+    is_queried = quoted and (
+        "?" in wish or WISHES.find("puzzled", wish) or not WISHES.find("other_wish", wish)
+    )
     if not (WISHES.find("detail", wish) or is_queried) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})

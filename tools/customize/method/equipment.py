@@ -107,7 +107,8 @@ def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
                 WORDS[f"(?:food |stick |immersion )?{lacked}"], owned.replace("proc", "food proc")
             )
             return draft.edits(), [f"Your {owned} will do: work in small batches and scrape it down often."]
-    if name := next((name for tool, name in _TOOLS.items() if _lacks(wish, tool)), None):
+    has_a_jug = WISHES.find("jug_blender", wish)
+    if not has_a_jug and (name := next((name for tool, name in _TOOLS.items() if _lacks(wish, tool)), None)):
         return move(recipe, name)
     if WISHES.find("by_hand", wish):
         proposal = move(recipe, "no_mixer")

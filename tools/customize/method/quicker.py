@@ -39,7 +39,7 @@ class _Saving(NamedTuple):
 
 
 def quicker(recipe: Recipe, wish: str) -> Proposal | None:
-    limit = _limit(wish)
+    limit = _limit(wish) or _between_clock_times(wish)
     skipped = WISHES.find("no_wait", wish)
     if not (limit or skipped or WISHES.find("faster", wish)):
         return None
@@ -95,6 +95,17 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
     elif not limit and not only_waits and total > 45:
         remarks += offers(after)[:1]
     return edits, [verdict, *dict.fromkeys(remarks)]
+
+
+def _between_clock_times(wish: str) -> float | None:
+    """ "I get home at 6 and we eat at 6:45"."""
+    clocks = [
+        60 * int(found["hour"]) + int(found["minute"] or 0) for found in WISHES["{clock}"].finditer(wish)
+    ]
+    if len(clocks) != 2 or not WISHES.find("now", wish):
+        return None
+    half_a_day = 12 * 60
+    return min((clocks[0] - clocks[1]) % half_a_day, (clocks[1] - clocks[0]) % half_a_day)
 
 
 def _limit(wish: str) -> float | None:
