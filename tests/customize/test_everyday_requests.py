@@ -49,7 +49,8 @@ COOKIES = recipe_of(
     "Chocolate Chip Cookies",
     "½ cup butter | ½ cup granulated sugar | ½ cup brown sugar | 1 egg | 1 cup flour | "
     "1 cup milk chocolate chips",
-    "Cream the butter and both sugars. Beat in the egg. | Stir in the flour and chocolate chips. | Bake for 10 minutes.",
+    "Cream the butter and both sugars. Beat in the egg. | Stir in the flour and chocolate chips. | "
+    "Bake for 10 minutes.",
 )
 EGGS = recipe_of(
     "Eggs on Rice",

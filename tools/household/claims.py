@@ -237,7 +237,11 @@ def _from_alarms(message: Marked, claims: list[Claim]) -> list[Claim]:
             for mark in _marks(match)
             if mark not in read and _is_a_major_allergen(message.thing(mark).what)
         )
-        if marks and (is_near or (is_alarmed and not is_explained)):
+        # "No dairy, it wrecks my stomach" gives its reason in another clause.
+        is_refused = any(claim.of == "wish" and set(claim.marks) & set(marks) for claim in claims)
+        if marks and (
+            is_near or (is_refused and cues and not is_explained) or (is_alarmed and not is_explained)
+        ):
             found.append(Claim(marks, "allergy", *match.span()))
     return found
 
