@@ -166,7 +166,7 @@ def test_any_words_get_a_plain_answer(make, words, recipe):
         ("Chicken Noodle Soup", "soup"),
         ("Crab Cakes", "cooked seafood"),
         ("Banana Bread", "cake"),
-        ("Masala Chai", ""),
+        ("Masala Chai", "drinks"),
     ],
 )
 def test_the_kind_of_dish_is_its_last_noun(title, kind):

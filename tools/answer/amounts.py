@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from tools.answer.passages import is_foreign, lines_for, recipe_words, sentences_of
-from tools.answer.question import ASKS, Question, keywords
+from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer, together
 from tools.base.text import capitalized
 from tools.nutrition import nutrition_reply
@@ -17,6 +17,7 @@ from tools.recipe.units import UNIT, UNITS, Unit, unit_named
 from tools.recipe.words import stems
 
 INGREDIENTS = "the recipe's ingredients"
+_EACH = r"\b(?:per|each) (?:person|serving|portion|slice|head)|\beach\W*$"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
 
@@ -25,6 +26,9 @@ def listed(item: Ingredient) -> str:
 
 
 def how_much(question: Question, recipe: Recipe) -> Answer | None:
+    for dish, wrapper in WORDING["counted_by"].items():
+        if keywords(dish) <= keywords(recipe.title):
+            question = Question(question.text.replace(f"how many {dish}", f"how many {wrapper}"))
     if not (asked := question.has(ASKS["amount"])) or question.has(
         r"\b(?:equals?|instead|too much|can i|could i)\b"
     ):
@@ -69,7 +73,7 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
     text = capitalized("; ".join(map(listed, lines))) + "."
     unit = _UNIT_ASKED.search(question.text)
     total = _total(lines, unit_named(unit["unit"]) if unit else None)
-    if total and question.has(r"\b(?:per|each) (?:person|serving|portion|slice)") and recipe.makes:
+    if total and question.has(_EACH) and recipe.makes:
         text = f"About {total * (1 / recipe.makes.count)} a serving, from: {text}"
     elif total and (len(lines) > 1 or (unit and total != lines[0].quantity)):
         about = "About " * any(not item.quantity or _kind(item.quantity) != _kind(total) for item in lines)
@@ -127,7 +131,7 @@ def how_many_it_serves(question: Question, recipe: Recipe) -> Answer | None:
     first = question.foods[0] if question.foods else None
     is_ingredient = first and not keywords(question.said(first)) <= keywords(f"{recipe.title} {recipe.makes}")
     if is_ingredient or question.has(
-        r"\bhow many (?:days|hours|minutes|calories)|how much (?!does|will|do)|to make"
+        r"\bhow many (?:days|hours|minutes|calories)|how much (?!does|will|do)|to make|(?:wells|holes|layers) "
     ):
         return None
     text = (

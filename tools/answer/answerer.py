@@ -1,16 +1,36 @@
 """The order in which a question's possible sources are tried."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from prompts import render
 from tools.answer import amounts, contents, method
-from tools.answer.notes import Note, all_notes, note_words
-from tools.answer.passages import name_words, points_elsewhere, quoted, recipe_words, sentences_of
-from tools.answer.question import ASKS, MAX_LENGTH, Question, keywords, read_questions, topics_in
+from tools.answer.advice import advice
+from tools.answer.nearest import nearest_step
+from tools.answer.notes import Note, all_notes, kind_named, note_words
+from tools.answer.passages import (
+    Sentence,
+    is_foreign,
+    name_words,
+    points_elsewhere,
+    quoted,
+    recipe_words,
+    sentences_of,
+)
+from tools.answer.question import (
+    ASKS,
+    MAX_LENGTH,
+    WORDING,
+    Question,
+    asking_words,
+    keywords,
+    read_questions,
+    topics_in,
+)
 from tools.answer.reply import Answer, together
 from tools.answer.search import NOTE_THRESHOLD, Search, note_for_dish
-from tools.answer.swaps import swap
+from tools.answer.swaps import UNSURE, swap
 from tools.base.text import joined, one_line, printable
 from tools.models.interfaces import ChatModel, TextEncoder, Vectors
 from tools.recipe.recipe import Recipe
@@ -71,6 +91,8 @@ class Answerer:
             and (written := self._write(self._writer, question, earlier, missed[0], recipe))
         ):
             return together([*answers, written])
+        if recipe and not answers and (near := nearest_step(parts[0], recipe)):
+            return near
         if not answers and recipe is None and parts[0].has(r"\b(?:it|this|these)\b") and not parts[0].foods:
             return Answer("I don't know which dish you mean: no recipe is open.", "")
         if not answers:
@@ -92,13 +114,16 @@ class Answerer:
         is_in_other = other and question.has(r"\b(?:in|for) ")
         restrictions = [*restrictions, *contents.stated_restrictions(question)]
         if answer := swap(question, other if is_in_other else recipe, restrictions):
-            return _from_cookbook(answer, other) if other and is_in_other else answer
+            if other and is_in_other:
+                return _from_cookbook(answer, other)
+            is_unsure = answer.text.startswith(UNSURE)
+            return (advice(question, recipe, restrictions) if recipe and is_unsure else None) or answer
         if other and (answer := _exact(question, other)):
             return _from_cookbook(answer, other)
         if answer := contents.in_a_food(question, recipe):
             return answer
         is_own = not other and recipe and not points_elsewhere(question, recipe)
-        if recipe and is_own and (answer := _exact(question, recipe)):
+        if recipe and is_own and (answer := self._own(question, recipe, restrictions)):
             return answer
         if answer := self._matching(question, other or recipe):
             return _from_cookbook(answer, other) if other and "the recipe" in answer.source else answer
@@ -106,14 +131,17 @@ class Answerer:
             return (answer := _described(question, other)) and _from_cookbook(answer, other)
         return _described(question, recipe) if recipe else None
 
+    def _own(self, question: Question, recipe: Recipe, restrictions: Sequence[Restriction]) -> Answer | None:
+        """The recipe's own facts, then what a cook would add."""
+        fact, added = _exact(question, recipe), advice(question, recipe, restrictions)
+        if added and question.topic:
+            fact = fact or self._matching(question, recipe)
+        return together(filter(None, (fact, added))) if fact or added else None
+
     def _matching(self, question: Question, recipe: Recipe | None) -> Answer | None:
         note = note_for_dish(question, recipe)
         if recipe and note:
-            own = [
-                each
-                for each in sentences_of(recipe)
-                if not each.step and question.topic in topics_in(each.text)
-            ]
+            own = [each for each in sentences_of(recipe) if _says_so(each, question.topic)]
             return together([*([quoted(own)] if own else []), _from_note(note, None)])
         matches = [] if note else self._search.notes(question, recipe)
         note = matches[0].note if matches and matches[0].score >= NOTE_THRESHOLD else note
@@ -126,6 +154,8 @@ class Answerer:
         """A dish in the cookbook that the question calls by name, and that is no part of the open recipe."""
         own = recipe_words(recipe) if recipe else frozenset()
         if question.keywords <= own or (recipe and question.has(r"\b(?:this|these|here|in it|in them)\b")):
+            return None
+        if recipe and not _may_name_a_dish(question, recipe):
             return None
         asked = f" {' '.join(stems(question.text))} "
         named = [
@@ -154,6 +184,21 @@ class Answerer:
         if not text or "UNKNOWN" in text or contents.vouches(text):
             return None
         return Answer(text, f"the model {model.name}, unchecked")
+
+
+def _may_name_a_dish(question: Question, recipe: Recipe) -> bool:
+    """Spares a search: a dish's name has a food, a kind of dish or a word that is not everyday kitchen talk."""
+    rare = question.keywords - recipe_words(recipe) - note_words() - asking_words()
+    named = kind_named(question.text)
+    is_another = named and not keywords(named[1]) <= recipe_words(recipe)
+    return bool(rare or is_another or is_foreign(question.text, recipe))
+
+
+def _says_so(sentence: Sentence, topic: str) -> bool:
+    """Whether the recipe has its own word on keeping, freezing and the like."""
+    if sentence.step:
+        return bool(re.search(WORDING["in_steps"][topic], sentence.text, re.I))
+    return topic in topics_in(sentence.text)
 
 
 def _exact(question: Question, recipe: Recipe) -> Answer | None:

@@ -100,7 +100,7 @@ def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
     ):
         return None
     words = _asked_words(question, asked, WORDING["with_heat"])
-    if words - recipe_words(recipe) - keywords(f"{_INSIDE} oven electric {WORDING['made']}"):
+    if words - recipe_words(recipe) - keywords(f"{_INSIDE} assisted oven electric {WORDING['made']}"):
         return None
     if question.has(r"internal|inside|\b(?:done|reach|hit|cooked|middle|centre|center)\b"):
         inner = _about(recipe, words - keywords(_INSIDE), _has_inner_heat)
@@ -112,7 +112,7 @@ def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
         for each in steps
         if _OVEN.search(each.text) and any(heat.celsius > 90 for heat in temperatures_in(each.text))
     ]
-    if ovens and (is_oven or (words <= name_words(recipe) and not question.has("heat|stove|hob"))):
+    if ovens and (is_oven or (words <= name_words(recipe) and not question.has("heat|stove|hob|pan\\b"))):
         text = ovens[0].text
         heat = next(heat for heat in temperatures_in(text) if heat.celsius > 90)
         lead = _both_scales(heat, text)
@@ -139,6 +139,8 @@ def _has_inner_heat(sentence: Sentence) -> bool:
 
 
 def how_long(question: Question, recipe: Recipe) -> Answer | None:
+    if question.has(ASKS["start_time"]):
+        return _total_time(recipe)
     asked = question.has(ASKS["time"])
     if (
         not asked
@@ -150,8 +152,19 @@ def how_long(question: Question, recipe: Recipe) -> Answer | None:
     words = _asked_words(question, asked, "leave side per stay")
     part = words - keywords(_OVERALL)
     # "How long for the eggs" is about a part, even where the dish is named after it.
-    is_whole = not part or part >= keywords(recipe.title) or question.has(r"\b(?:make|total|all|take)\b")
-    if part == keywords("prep") or (is_whole and part <= name_words(recipe) and not _names_an_action(part)):
+    is_whole = (
+        not part
+        or part >= keywords(recipe.title)
+        or (question.has(r"\b(?:make|total|all|take)\b") and not _names_a_line(question, recipe))
+    )
+    if not part and question.has(r"\bside\b"):
+        return None
+    is_all_cooking = part == keywords("cook") and question.has(r"total|altogether|overall")
+    if (
+        is_all_cooking
+        or part == keywords("prep")
+        or (is_whole and part <= name_words(recipe) and not _names_an_action(part))
+    ):
         return _total_time(recipe)
     loose = (
         part - keywords(word) | keywords(other)
@@ -163,6 +176,10 @@ def how_long(question: Question, recipe: Recipe) -> Answer | None:
     return quoted(timed[:_MOST_QUOTED]) if timed else None
 
 
+def _names_a_line(question: Question, recipe: Recipe) -> bool:
+    return any(lines_for(recipe, each.food, question.said(each)) for each in question.foods)
+
+
 def _names_an_action(words: Set[str]) -> Set[str]:
     return words & keywords(" ".join((*STEP_WORDS["heating"], *STEP_WORDS["other_verbs"])))
 
@@ -170,6 +187,11 @@ def _names_an_action(words: Set[str]) -> Set[str]:
 def _timed(recipe: Recipe, words: Set[str]) -> list[Sentence]:
     timed = _about(recipe, words, lambda each: durations_in(each.text) or "overnight" in each.text)
     actions = _names_an_action(words) - keywords("cook")
+    if foods := words & keywords(". ".join(item.name for item in recipe.ingredients)) - keywords(
+        recipe.title
+    ):
+        steps = {each.step for each in sentences_of(recipe) if foods & each.words}
+        timed = [each for each in timed if each.step in steps]
     if actions:
         return [each for each in timed if actions <= each.words] or timed
     return _with_main_cooking(recipe, words, timed)
@@ -217,11 +239,11 @@ def when_done(question: Question, recipe: Recipe) -> Answer | None:
     asked = question.has(ASKS["done"])
     if not asked or question.topic or is_foreign(question.text, recipe):
         return None
-    words = _asked_words(question, asked, "done cooked baked finished set enough check test see")
+    words = _asked_words(
+        question, asked, "done cooked baked finished set enough check test see oven safe eat after"
+    )
     cued = _about(recipe, words, lambda each: _CUE.search(each.text))
-    if words <= name_words(recipe) and not any(
-        lines_for(recipe, each.food, question.said(each)) for each in question.foods
-    ):
+    if words <= name_words(recipe) and not _names_a_line(question, recipe):
         # The dish is done when its longest cooking is.
         cued = [each for each in sentences_of(recipe) if _CUE.search(each.text) and HEATS.search(each.text)]
         baked = [each for each in cued if _OVEN.search(each.text)]
@@ -236,7 +258,11 @@ def when_to(question: Question, recipe: Recipe) -> Answer | None:
     asked = question.has(ASKS["when"])
     if not asked or question.topic or is_foreign(question.text, recipe):
         return None
-    words = _asked_words(question, asked, "add added used time start")
+    words = _asked_words(
+        question,
+        asked,
+        "add added used time start last remaining other extra tablespoon tbsp teaspoon tsp cup",
+    )
     if not words:
         return None
     found = _about(

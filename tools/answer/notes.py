@@ -11,7 +11,8 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _DISHES = "dishes.toml"
-_SAVOURY = ("meat", "poultry", "fish", "shellfish", "vegetable", "legume", "mushroom")
+_FLESH = ("meat", "poultry", "fish", "shellfish")
+_SAVOURY = (*_FLESH, "vegetable", "legume", "mushroom")
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +146,9 @@ def kind_of(recipe: Recipe) -> str:
     named = ((kind_named(text), stems(text)) for text in (*recipe.tags, *names))
     # "Masala Chai" is no curry: the name must end with the kind.
     kinds = [found[0] for found, words in named if found and " ".join(words).endswith(found[1])]
+    if any(item.food and item.food.group in _FLESH for item in recipe.ingredients):
+        # Sausages with sauerkraut do not keep as sauerkraut does.
+        kinds = [kind for kind in kinds if not dishes["kinds"][kind].get("meatless")]
     if "dessert" in recipe.tags:
         return next((kind for kind in kinds if dishes["kinds"][kind].get("sweet")), "")
     kind = next(iter(kinds), "")

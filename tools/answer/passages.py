@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tools.answer.notes import kind_named, kind_of
+from tools.answer.notes import kind_named, kind_of, note_words
 from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import joined
@@ -13,6 +13,7 @@ from tools.recipe.foods import Food, find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import links_of
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction, avoidables_in
 from tools.recipe.step_words import sentence_spans
 from tools.recipe.words import stems
 
@@ -86,7 +87,7 @@ def lines_for(recipe: Recipe, food: Food, said: str) -> list[Ingredient]:
 def is_foreign(text: str, recipe: Recipe) -> bool:
     """Whether the text names a food or a dish that the recipe does not."""
     named = kind_named(text)
-    names = [text[found.start : found.end] for found in find_foods(text)]
+    names = [text[found.start : found.end] for found in find_foods(text) if found.food.group != "other"]
     if named and named[0] != kind_of(recipe):
         names.append(named[1])
     return any(keywords(name) - recipe_words(recipe) - keywords(WORDING["made"]) for name in names)
@@ -94,7 +95,22 @@ def is_foreign(text: str, recipe: Recipe) -> bool:
 
 def points_elsewhere(question: Question, recipe: Recipe) -> bool:
     """As "how much sugar is in a pavlova" does when a curry is open."""
-    # With a diet in the question, "for" brings a person.
-    places = "in|into" if question.has(rf"{ASKS['allergy']}|vegan|vegetarian") else "in|into|for"
-    words = re.findall(rf"\b(?:{places}) (?:an? )?(?!the |this |these |my |our )(\w+)", question.text)
-    return bool(keywords(" ".join(words)) - recipe_words(recipe) - _NOT_DISHES)
+    places = re.findall(r"\b(in|into|for) (an? )?(?!the |this |these |my |our |it )(\w+)", question.text)
+    for preposition, article, word in places:
+        unknown = keywords(word) - recipe_words(recipe) - _NOT_DISHES
+        # With a diet in the question, "for" brings a person.
+        if not unknown or (preposition == "for" and _is_about_a_diet(question)):
+            continue
+        # "For dinner" and "for grandma" name no dish.
+        if (
+            kind_named(word)
+            or find_foods(word)
+            or (unknown - note_words() and (article or preposition != "for"))
+        ):
+            return True
+    return False
+
+
+def _is_about_a_diet(question: Question) -> bool:
+    diets = (Restriction(each.what).is_diet for each in avoidables_in(question.text))
+    return bool(question.has(ASKS["allergy"])) or any(diets)

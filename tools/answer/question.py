@@ -22,7 +22,7 @@ ASKS = {
 }
 MAX_LENGTH = 600
 _FILLER = frozenset(WORDING["filler"].split())
-_OPENER = r"(?:how|what|when|which|why|where|can|could|should|is|are|does|do|will|would)\b"
+_OPENER = r"(?:at what|for how|how|what|when|which|why|where|can|could|should|is|are|does|do|will|would)\b"
 _NEXT_QUESTION = re.compile(rf"(?:\?+ (?:and |also,? )?|,? (?:and|also)(?: also)? )(?={_OPENER})")
 _FRAGMENT = re.compile(r"(?:(?:ok|okay|and|or|what about|how about),? )+(?:the |any |for )?(?P<rest>.+?)\W*")
 _ABOUT_A_FOOD = re.compile(
@@ -62,6 +62,14 @@ def keywords(text: str) -> frozenset[str]:
         if singular(word.key) not in _FILLER and word.key not in _FILLER and len(word.key) > 1
     )
     return frozenset(root for root in meaningful if not root.isdigit())
+
+
+@cache
+def asking_words() -> frozenset[str]:
+    """The words that the patterns know a question by, such as "total"."""
+    return frozenset(
+        roots(" ".join(re.findall(r"(?<!\\)[a-z]+", " ".join(ASKS.values()).replace(r"\b", " "))))
+    )
 
 
 def topics_in(text: str) -> list[str]:
@@ -122,7 +130,11 @@ def _plain(text: str, known: frozenset[str]) -> str:
 
 def read_questions(text: str, earlier: str, known: frozenset[str], *, has_recipe: bool) -> list[Question]:
     """Each question in a line, made whole from the one before. `known` are the roots that are no typos."""
-    first, *others = _NEXT_QUESTION.split(plain := _plain(text, known))
+    plain = _plain(text, known)
+    if re.search(r"\boven\b|temperature", plain):
+        # In "what temperature and how long", the time is the oven's.
+        plain = re.sub(r"how long(?: for)?(?= and |\W*$)", "how long in the oven", plain)
+    first, *others = _NEXT_QUESTION.split(plain)
     parts = [first, *others] if re.match(rf"(?:\w+,? )?{_OPENER}", first) else [plain]
     questions, before = [], _plain(earlier, known)
     for part in parts:

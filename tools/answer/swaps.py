@@ -22,6 +22,7 @@ from tools.recipe.substitutes import (
 )
 
 _DATA = load_toml(__file__, "swaps.toml")
+UNSURE = "I don't know whether"
 _SOURCE = "the substitutes table"
 _MOST_OPTIONS = 3
 
@@ -41,7 +42,7 @@ def swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Restr
     answer = _swap(question, recipe, restrictions)
     offered = question.has(r"\b(?:use|put|add) ([\w -]+?) (?:instead|in place) of\b")
     if answer and offered and keywords(offered[1]) and not _in_place(question, "new"):
-        return replace(answer, text=f"I don't know whether {offered[1]} would work.\n{answer.text}")
+        return replace(answer, text=f"{UNSURE} {offered[1]} would work.\n{answer.text}")
     return answer
 
 
@@ -85,10 +86,14 @@ def _in_general(
 
 def _alike(one: Food | None, other: Food | None) -> str:
     """What to expect where two foods are of a kind whose members stand in for each other."""
-    kinds = (kind for kind in _DATA["alike"] if one and other and one.is_a(kind) and other.is_a(kind))
-    return str(
-        next((_DATA["alike"][kind] for kind in kinds if one and other and one.group == other.group), "")
+    if not one or not other or one.group != other.group:
+        return ""
+    shared = (
+        kinds
+        for kinds in _DATA["alike"]
+        if {one.name, other.name} <= set(kinds.split(", ")) or (one.is_a(kinds) and other.is_a(kinds))
     )
+    return str(_DATA["alike"].get(next(shared, ""), ""))
 
 
 def _likeliest_line(recipe: Recipe, name: str, food: Food) -> int | None:
@@ -129,7 +134,7 @@ def _with(recipe: Recipe, index: int, name: str, restrictions: Sequence[Restrict
         substitute = Substitute((name,))
         text = f"Yes, you can use {name} in place of {old}. {effect}{_brings(recipe, substitute)}"
     elif others := _options(recipe, index, restrictions):
-        return replace(others, text=f"I don't know whether {name} would work.\n{others.text}")
+        return replace(others, text=f"{UNSURE} {name} would work.\n{others.text}")
     else:
         return None
     return Answer(text, _SOURCE, f"use {name} instead of {old.name}")

@@ -34,6 +34,10 @@ def eaten(recipe: Recipe, item: Ingredient, food: Food) -> Eaten:
         return Eaten(None)
     if _is_discarded(recipe, food):
         return Eaten(0, f"{item.name}: discarded, not eaten")
+    if _is_for_stock(recipe, item):
+        return Eaten(
+            item.grams * _DATA["stock"]["kept"], f"{item.name}: strained out, leaving some fat and gelatin"
+        )
     if (
         food.is_a("salt")
         and item.grams / item.factor >= _DATA["salting"]["heavy_grams"]
@@ -111,6 +115,12 @@ def _is_discarded(recipe: Recipe, food: Food) -> bool:
                 if found.food is food and is_whole and not re.search(r"\b(?:any|of)\b", what[: found.start]):
                     return True
     return False
+
+
+def _is_for_stock(recipe: Recipe, item: Ingredient) -> bool:
+    stock = _DATA["stock"]
+    is_strained = any(re.search(stock["step"], step.text, re.I) for step in recipe.steps)
+    return is_strained and bool(re.search(stock["parts"], item.name, re.I))
 
 
 def _is_lost(recipe: Recipe, salt: Ingredient) -> bool:
