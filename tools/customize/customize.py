@@ -10,7 +10,7 @@ from tools.customize.draft import Draft
 from tools.customize.fitting import fit_draft, rename_leftovers
 from tools.customize.goals import nutrition_remark, pursue, shortfall_remark
 from tools.customize.granting import grant
-from tools.customize.method import propose_method, unsafe_reason
+from tools.customize.method import asks_only_for_detail, propose_method, unsafe_reason
 from tools.customize.method.dictated import renamed, step_added, step_rewritten
 from tools.customize.planning import Plan, plan_for
 from tools.customize.reading import read_wishes
@@ -113,8 +113,8 @@ def _half_met(draft: Draft, household: Sequence[Restriction]) -> list[Restrictio
 
 
 def _undictated(recipe: Recipe, wish: str) -> str:
-    """The words of a dictated step or title are not wishes."""
-    if step_added(recipe, wish) or step_rewritten(recipe, wish):
+    """The words of a dictated step or title, or of a request for detail, are not wishes about foods."""
+    if step_added(recipe, wish) or step_rewritten(recipe, wish) or asks_only_for_detail(wish):
         return ""
     match renamed(recipe, wish):
         case [SetTitle(title=title)], _:
