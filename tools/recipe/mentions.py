@@ -20,7 +20,8 @@ _UNUSED_AFTER = re.compile(
 )
 _UNUSED_BEFORE = re.compile(
     r"\b(?:not|not? use|n[’']t use|no|non|never|avoid|without|instead of|in place of|rather than|size of"
-    r"|free of|free from|(?:shaped|shredded|sliced|scored) like|against|across)[\s-](?:an? |the |any |added )?(?:small |large )?$",
+    r"|free of|free from|(?:shaped|shredded|sliced|scored) like|against|across)"
+    r"[\s-](?:an? |the |any |added )?(?:small |large )?$",
     re.I,
 )
 _FAT_CONTENT = re.compile(
