@@ -127,7 +127,9 @@ def fit_to_news(turn: Turn, requests: Sequence[Request]) -> None:
     """ "My mum's coeliac" changes the open recipe. A question never does, nor does opening one."""
     news = [each.restriction for each in turn.told if each.restriction.person]
     intents = {request.intent for request in requests}
-    asks = Intent.QUESTION in intents and mentions("a_question", turn.message)
+    asks = mentions("inquires", turn.message) or (
+        Intent.QUESTION in intents and mentions("a_question", turn.message)
+    )
     only_looking = Intent.CUSTOMIZE not in intents and (
         asks or intents & {Intent.IMPORT, Intent.SEARCH, Intent.NUTRITION}
     )

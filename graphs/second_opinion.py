@@ -47,61 +47,69 @@ def makes_sense(request: Request, recipe: Recipe, restrictions: Sequence[Restric
 def reconsidered(
     routing: Routing, words: str, recipe: Recipe, restrictions: Sequence[Restriction]
 ) -> Routing:
-    def works(intent: Intent, text: str = words) -> bool:
-        return intent in CHANGES and makes_sense(Request(intent, text), recipe, restrictions)
+    def works(intent: Intent | None, text: str = words) -> bool:
+        return intent in CHANGES and makes_sense(Request(Intent(intent), text), recipe, restrictions)
 
     def surely(*requests: Request) -> Routing:
         return Routing(requests, True, None)
 
     requests = _joined(routing.requests)
-    if len(requests) == 1 and requests[0].intent not in CHANGES and not mentions("a_question", words):
-        is_order = requests[0].intent in _ONLY_LOOKS and mentions("begins_an_order", words)
-        if unsafe_reason(recipe, words) or (
-            is_order and not mentions("leave_it", words) and works(Intent.CUSTOMIZE)
-        ):
-            return surely(Request(Intent.CUSTOMIZE, words))
     changes = [request for request in requests if request.intent in CHANGES]
-    asks = any(request.intent is Intent.QUESTION for request in requests)
-    if mentions("leave_it", words) and not any(
-        mentions("an_order", each.text) for each in changes if not mentions("leave_it", each.text)
-    ):
-        return surely(
-            *[each for each in requests if each not in changes] or [Request(Intent.QUESTION, words)]
-        )
-    if asks:
-        # In "is there milk in this? my son can't have it", the second half explains the question.
-        reasons = [
-            each
-            for each in changes
-            if mentions("a_reason", each.text) and not mentions("an_order", each.text)
-        ]
-        requests, changes = ([each for each in group if each not in reasons] for group in (requests, changes))
-    understood = [each for each in changes if works(each.intent, each.text)]
-    only_looks = all(request.intent in (*_ONLY_LOOKS, *CHANGES) for request in requests)
-    if not understood and only_looks and mentions("edit_it", words) and works(Intent.CUSTOMIZE):
+    others = [request for request in requests if request not in changes]
+    is_question = mentions("a_question", words)
+    if not changes and not is_question and unsafe_reason(recipe, words):
         return surely(Request(Intent.CUSTOMIZE, words))
-    if len(understood) < len(changes) and (routing.sure or not mentions("a_question", words)):
+    understood = [each for each in changes if works(each.intent, each.text)]
+    is_order = mentions("edit_it", words) or (not is_question and mentions("begins_an_order", words))
+    only_looks = all(request.intent in _ONLY_LOOKS for request in others) and not understood
+    if is_order and only_looks and not mentions("leave_it", words) and works(Intent.CUSTOMIZE):
+        return surely(Request(Intent.CUSTOMIZE, words))
+    if changes and not any(_is_wished(change, words, others) for change in changes):
+        kept = (request for request in others if request.intent is not Intent.QUESTION)
+        return (
+            surely(*kept)
+            if {Intent.NUTRITION, Intent.SEARCH} & {each.intent for each in others}
+            else surely(Request(Intent.QUESTION, words), *kept)
+        )
+    if len(understood) < min(len(changes), 2) and (routing.sure or not is_question):
         # A part that means nothing alone is usually the reason for the rest: "it's for a baby, no salt".
         likeliest = dict.fromkeys((*(each.intent for each in (*understood, *changes)), *CHANGES))
         if find_foods(words) and mentions("multiplies_a_food", words):
             likeliest.pop(Intent.SCALE)
-        if len(understood) < 2 and (intent := next(filter(works, likeliest), None)):
-            kept = (
-                each
-                for each in requests
-                if each not in changes or (each in understood and each.intent != intent)
+        if intent := next(filter(works, likeliest), None):
+            return surely(
+                *(each for each in understood if each.intent != intent), Request(intent, words), *others
             )
-            return surely(Request(intent, words), *kept)
     if routing.sure or len(requests) > 1:
-        return replace(routing, requests=tuple(requests))
-    # Acting on a doubt is all right where it changes nothing, or where the message is plainly no question.
-    if mentions("a_question", words):
-        is_settled = requests[0].intent in _ONLY_LOOKS and not mentions("an_order", words)
-    else:
-        is_settled = bool(understood) or (
-            routing.runner_up in CHANGES and not changes and not works(routing.runner_up)
+        # A question is answered whole, as its reason may be in another part.
+        is_one_question = not changes and [
+            each.intent for each in others if each.intent is not Intent.REMEMBER
+        ] == [Intent.QUESTION]
+        whole = (
+            replace(each, text=words) if is_one_question and each.intent is Intent.QUESTION else each
+            for each in requests
         )
-    return replace(routing, sure=is_settled)
+        return replace(routing, requests=tuple(whole))
+    # Acting on a doubt is all right where it changes nothing, or where the message is plainly no question.
+    if is_question:
+        return replace(routing, sure=requests[0].intent in _ONLY_LOOKS and not mentions("an_order", words))
+    return replace(
+        routing,
+        sure=bool(understood)
+        or (routing.runner_up in CHANGES and not changes and not works(routing.runner_up)),
+    )
+
+
+def _is_wished(change: Request, words: str, others: Sequence[Request]) -> bool:
+    """A question never changes the recipe, so beside one, or in the form of one, a change must be asked for."""
+    if mentions("leave_it", words):
+        return not mentions("leave_it", change.text) and mentions("begins_an_order", change.text)
+    if mentions("begins_a_question", change.text) and change.intent is not Intent.SCALE:
+        return mentions("an_order", change.text) or mentions("asks_nicely", change.text)
+    is_beside_one = any(request.intent is Intent.QUESTION for request in others)
+    if is_beside_one or (change.intent is Intent.CUSTOMIZE and mentions("inquires", words)):
+        return any(mentions(sign, change.text) for sign in ("an_order", "a_wish", "batch"))
+    return True
 
 
 def with_missed_scaling(routing: Routing, recipe: Recipe) -> Routing:

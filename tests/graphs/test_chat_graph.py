@@ -115,6 +115,8 @@ def test_any_edits_undo_exactly_and_redo_exactly(sous, messages):
         "would it work without the cheese?",
         "is there dairy in this? my son can't have it",
         "how many calories?",
+        "guest is allergic to milk, anything i should know",
+        "my friend is allergic to eggs - is that an issue here",
     ],
 )
 def test_a_question_never_changes_the_recipe(chat, question):

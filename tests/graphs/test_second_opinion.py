@@ -27,6 +27,20 @@ def second_opinion(parts, *, sure=True, runner_up=None):
         ([("customize", "would feta work instead of cheddar, don't change it")], ["question"]),
         ([("question", "just use feta in place of the cheddar")], ["customize"]),
         ([("save", "cook it and leave it on the counter overnight")], ["customize"]),
+        ([("question", "are there nuts in this?"), ("customize", "taking it to school")], ["question"]),
+        (
+            [("customize", "would feta do the same job as the cheddar? not asking you to change it")],
+            ["question"],
+        ),
+        ([("customize", "anything in here a guest with a milk allergy should worry about")], ["question"]),
+        ([("customize", "cooking for someone with a milk allergy, what's got milk")], ["question"]),
+        ([("convert", "what is that in ounces")], ["question"]),
+        ([("convert", "can I get it in ounces?")], ["convert"]),
+        ([("customize", "could you leave out the chives?")], ["customize"]),
+        (
+            [("customize", "feta instead of cheddar."), ("question", "how long does it keep?")],
+            ["customize", "question"],
+        ),
         ([("question", "not sure the eggs are cooked")], ["question"]),
     ],
 )
