@@ -13,11 +13,11 @@ from graphs import looking
 from graphs.events import Draft
 from graphs.kitchen import Kitchen
 from graphs.running import run_graph
-from tools.base.errors import NoRecipe
+from tools.base.errors import ModelError, NoRecipe
 from tools.base.job import Progress, report
 from tools.base.text import joined
 from tools.generate import leads as retrieval
-from tools.generate.adapt import Look, adapt_candidates, look_at
+from tools.generate.adapt import Look, adapt_candidates, foods_to_ask, look_at
 from tools.generate.candidate import Candidate, checked
 from tools.generate.leads import Lead, Leads
 from tools.generate.serving import to_table
@@ -114,12 +114,16 @@ def write(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 
 def adapt(state: State, runtime: Runtime[Kitchen]) -> Update:
-    kitchen = runtime.context
-    leads, look, model = state.leads.ranked[: kitchen.method.candidates], Look(), ""
-    if state.photo and state.seen and kitchen.method.look:
-        report(Progress(f"Comparing the photo with {len(leads)} candidates"))
-        look, model = look_at(kitchen.model, state.photo, leads, state.seen), kitchen.model.name
-    return {"candidates": adapt_candidates(leads, look, state.named_foods), "model": model}
+    kitchen, look = runtime.context, Look()
+    leads, update = state.leads.ranked[: kitchen.method.candidates], Update()
+    if state.photo and kitchen.method.look and (foods := foods_to_ask(leads, state.seen)):
+        report(Progress(f"Looking for {joined(food.name for food in foods)}"))
+        try:
+            look = look_at(kitchen.model, state.photo, leads, foods)
+            update["model"] = kitchen.model.name
+        except ModelError as error:  # The model only adds details, so there is still a recipe without it.
+            update["remarks"] = (*state.remarks, str(error))
+    return update | {"candidates": adapt_candidates(leads, look, state.named_foods)}
 
 
 def check(state: State) -> Update:

@@ -27,7 +27,7 @@ def provenance(recipe: Recipe) -> str:
     if origin.agreeing == 1:
         votes = f"best of {origin.candidates} different candidates"
     agreed = f"{votes} (mean agreement {origin.agreement:.2f})"
-    made = f"{origin.strategy} with {origin.model}" if origin.model else f"{origin.strategy}, no model"
+    made = f"{origin.strategy} with {origin.model}" if origin.model else origin.strategy
     parts = (
         f"Based on: {', '.join(origin.sources)}",
         agreed if origin.candidates > 1 else "1 candidate",

@@ -67,3 +67,9 @@ def pizza_photo(tmp_path):
 
     draw_pizza().save(path := tmp_path / "my lunch.png")
     return path
+
+
+@pytest.fixture
+def arugula_stands_out(monkeypatch):
+    """No drawing makes a topping stand out to the encoder, and without one `adapt` asks the model nothing."""
+    monkeypatch.setattr("graphs.recipe_graph.standing_out", lambda photo, embed: {"arugula": 0.5})

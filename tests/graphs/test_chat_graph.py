@@ -269,16 +269,16 @@ def test_bad_input_gets_one_sentence_and_the_conversation_goes_on(chat, tmp_path
 
 
 def test_a_model_that_fails_leaves_the_recipe_as_it_was(open_sous, pizza_photo):
-    def fail(question):
+    def fail(prompt):
         raise ModelError("The server is down.")
 
-    chat = open_sous(ScriptedModel(yes=fail)).conversation()
+    chat = open_sous(ScriptedModel(fail)).conversation()
     chat.open(ORIGINAL)
     assert chat.send("", [pizza_photo]) == Failure("The server is down.")
     assert chat.recipe == ORIGINAL
 
 
-def test_cancelling_changes_nothing(open_sous, pizza_photo):
+def test_cancelling_changes_nothing(open_sous, pizza_photo, arugula_stands_out):
     asked, cancelled = threading.Event(), threading.Event()
 
     def wait(question):

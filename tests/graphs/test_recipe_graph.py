@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from assistant import BadInput, Draft, NoRecipe, NotFood, Progress, Recipe
+from assistant import BadInput, Draft, ModelError, NoRecipe, NotFood, Progress, Recipe
 from tests.support import OMELETTE, ScriptedModel, as_reply, draw_chart, draw_pizza
 from tools.generate.adapt import Look, adapt_candidates
 from tools.generate.leads import Lead
@@ -24,10 +24,10 @@ def test_a_photo_gives_a_draft_and_then_a_checked_recipe_with_its_sources(open_s
     assert "Pizza" in recipe.title
     assert check(recipe) == []
     assert recipe.sources == (recipe.title,)
-    assert (recipe.origin.strategy, recipe.origin.model, recipe.origin.candidates) == ("adapt", "scripted", 5)
+    assert (recipe.origin.strategy, recipe.origin.model, recipe.origin.candidates) == ("adapt", "", 5)
     assert recipe.confidence > 0.6
     stages = [event.recipe.title if isinstance(event, Draft) else event.message for event in events]
-    assert stages.index(recipe.title) < stages.index("Comparing the photo with 5 candidates")
+    assert stages.index(recipe.title) < stages.index("Checking candidates")
     assert Progress("Checking candidates", 4, 5) in events
 
 
@@ -203,3 +203,23 @@ def test_adapt_swaps_the_meat_only_when_the_model_sees_one_and_not_the_other(sou
     (kept,) = adapt_candidates([stew], Look(foods={chicken: 0.9, beef: 0.6}, seen=(chicken,)), ())
     assert "Chicken" in swapped.recipe.title
     assert kept.recipe == stew.recipe
+
+
+@pytest.mark.parametrize(("answer", "has_arugula"), [(0.9, True), (0.4, False)])
+def test_a_food_that_stands_out_is_added_only_if_the_model_sees_it_too(
+    open_sous, pizza_photo, arugula_stands_out, answer, has_arugula
+):
+    model = ScriptedModel(yes=lambda question: answer)
+    recipe = open_sous(model).recipe(pizza_photo)
+    assert model.prompts == ["Can you see arugula in this dish? Answer yes or no."]
+    assert ("arugula" in lines(recipe), recipe.origin.model, check(recipe)) == (has_arugula, "scripted", [])
+
+
+def test_adapt_gives_its_recipe_and_the_reason_when_the_model_cannot_be_had(
+    open_sous, pizza_photo, arugula_stands_out
+):
+    def fail(question):
+        raise ModelError("Could not download it.")
+
+    recipe = open_sous(ScriptedModel(yes=fail)).recipe(pizza_photo)
+    assert ("Pizza" in recipe.title, recipe.origin.remarks) == (True, ("Could not download it.",))

@@ -29,15 +29,14 @@ _MOST_FOODS_ASKED = 4
 _STANDS_OUT = 0.1
 _YES = 0.7
 _NO = 0.3
-# How far the model's opinion of each dish moves the retriever's.
-_MODEL_SAY = 0.5
+# Beside the best candidate's weight.
+_LIKELY = 0.3
 
 
 @dataclass(frozen=True)
 class Look:
     """What the model made of the photo. Each figure is the probability of yes."""
 
-    dishes: Mapping[str, float] = field(default_factory=dict)
     foods: Mapping[Food, float] = field(default_factory=dict)
     seen: tuple[Food, ...] = ()
 
@@ -51,28 +50,30 @@ def main_protein(recipe: Recipe) -> Ingredient | None:
     return max(items, key=lambda item: item.grams or 0, default=None)
 
 
-def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], standing_out: Mapping[str, float]) -> Look:
-    """One forward pass answers every question."""
+def foods_to_ask(leads: Sequence[Lead], standing_out: Mapping[str, float]) -> list[Food]:
+    """Those that stand out in the photo, could become an edit, and are missing from a likely candidate."""
+    likely = [lead.recipe for lead in leads if lead.weight >= _LIKELY * leads[0].weight]
     foods = [
         food for name, share in standing_out.items() if share >= _STANDS_OUT and (food := food_named(name))
     ]
-    foods = [food for food in foods if food.name in _TOPPINGS or food.group in _PROTEINS][:_MOST_FOODS_ASKED]
+    editable = (food for food in foods if food.name in _TOPPINGS or food.group in _PROTEINS)
+    return [food for food in editable if not all(_has(recipe, food) for recipe in likely)][:_MOST_FOODS_ASKED]
+
+
+def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], foods: Sequence[Food]) -> Look:
+    """One forward pass answers every question."""
     rivals = []
     if any(food.group in _PROTEINS for food in foods):
         rivals = [_animal(item.food) for lead in leads if (item := main_protein(lead.recipe)) and item.food]
     asked = list(dict.fromkeys((*foods, *rivals)))
-    titles = [lead.recipe.title for lead in leads]
-    questions = [
-        *(render("is_dish", dish=title[:80]) for title in titles),
-        *(render("is_food", food=food.name) for food in asked),
-    ]
-    answers = model.confirm(photo, questions)
-    opinions = dict(zip(asked, answers[len(titles) :], strict=True))
-    return Look(
-        dict(zip(titles, answers, strict=False)),
-        opinions,
-        tuple(food for food in foods if opinions[food] >= _YES),
-    )
+    answers = model.confirm(photo, [render("is_food", food=food.name) for food in asked])
+    opinions = dict(zip(asked, answers, strict=True))
+    return Look(opinions, tuple(food for food in foods if opinions[food] >= _YES))
+
+
+def _has(recipe: Recipe, food: Food) -> bool:
+    named = (found.food for item in recipe.ingredients for found in item.reading.named)
+    return has_food(recipe, food) or any(each.is_a(food.name) for each in named)
 
 
 def _animal(food: Food) -> Food:
@@ -81,11 +82,9 @@ def _animal(food: Food) -> Food:
 
 def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -> list[Candidate]:
     """`named` are foods that the cook says are in the dish."""
-    weights = [lead.weight * _odds(look.dishes.get(lead.recipe.title, 0.5)) ** _MODEL_SAY for lead in leads]
-    scale = sum(lead.weight for lead in leads) / sum(weights)
     candidates = []
-    for lead, weight in zip(leads, weights, strict=True):
-        candidate = Candidate(lead.recipe, lead.recipe, weight * scale)
+    for lead in leads:
+        candidate = Candidate(lead.recipe, lead.recipe, lead.weight)
         for food in (food for food in named if _is_an_ingredient(food, lead.recipe)):
             candidate = _with(candidate, food, "You said", swaps=True)
         for food in look.seen:
@@ -104,16 +103,10 @@ def _is_an_ingredient(food: Food, recipe: Recipe) -> bool:
     return not (in_its_name or food.vague) and (food.group not in _DISHES or food.is_a("chocolate"))
 
 
-def _odds(probability: float) -> float:
-    return (probability + 0.02) / (1.02 - probability)
-
-
 def _with(candidate: Candidate, food: Food, because: str, *, swaps: bool) -> Candidate:
     """Unchanged where the food is there already, or the change would spoil the recipe."""
     recipe = candidate.recipe
-    if any(
-        found.food.is_a(food.name) for item in recipe.ingredients for found in item.reading.named
-    ) or has_food(recipe, food):
+    if _has(recipe, food):
         return candidate
     with suppress(Declined, Unclear, BadInput):
         main = main_protein(recipe)
