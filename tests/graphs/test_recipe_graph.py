@@ -189,11 +189,13 @@ def test_adapt_puts_a_topping_that_was_seen_only_on_a_dish_that_it_suits():
         tags=("dessert",),
     )
     leads = [Lead(OMELETTE_RECIPE, 0.5, 0.1), Lead(cake, 0.5, 0.1)]
-    omelette, same_cake = adapt_candidates(leads, Look(seen=(food_named("parsley"),)), ())
-    assert str(omelette.recipe.ingredients[-1]) == "1 tbsp chopped parsley"
-    assert str(omelette.recipe.steps[-1]).endswith("Scatter the parsley on top.")
-    assert omelette.remarks == ("I see parsley, so: added parsley.",)
+    omelette, same_cake = adapt_candidates(leads, Look(seen=(food_named("radish"),)), ())
+    assert str(omelette.recipe.ingredients[-1]) == "2 radishes, thinly sliced"
+    assert str(omelette.recipe.steps[-1]).endswith("Scatter the radishes on top.")
+    assert omelette.remarks == ("I see radish, so: added radishes.",)
     assert same_cake.recipe == cake
+    with_chives, _ = adapt_candidates(leads, Look(seen=(food_named("parsley"),)), ())
+    assert with_chives.recipe == OMELETTE_RECIPE
 
 
 def test_adapt_swaps_the_meat_only_when_the_model_sees_one_and_not_the_other(sous):

@@ -56,7 +56,7 @@ def foods_to_ask(leads: Sequence[Lead], standing_out: Mapping[str, float]) -> li
     foods = [
         food for name, share in standing_out.items() if share >= _STANDS_OUT and (food := food_named(name))
     ]
-    editable = (food for food in foods if food.name in _TOPPINGS or food.group in _PROTEINS)
+    editable = (food for food in foods if food.name in _TOPPINGS or _is_a_main(food))
     return [food for food in editable if not all(_has(recipe, food) for recipe in likely)][:_MOST_FOODS_ASKED]
 
 
@@ -69,6 +69,11 @@ def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], foods: Sequen
     answers = model.confirm(photo, [render("is_food", food=food.name) for food in asked])
     opinions = dict(zip(asked, answers, strict=True))
     return Look(opinions, tuple(food for food in foods if opinions[food] >= _YES))
+
+
+def _is_a_main(food: Food) -> bool:
+    """Bacon or ham in a photo is no sign that the dish has no other meat."""
+    return food.group in _PROTEINS and not food.is_a("bacon", "ham", "sausage")
 
 
 def _has(recipe: Recipe, food: Food) -> bool:
@@ -124,6 +129,8 @@ def _with(candidate: Candidate, food: Food, because: str, *, swaps: bool) -> Can
 
 def _topped(recipe: Recipe, food: Food) -> Change:
     topping = _TOPPINGS[food.name]
+    if any(own.is_a(*topping.get("looks_like", ())) for item in recipe.ingredients for own in item.foods):
+        return make_change(recipe, ())
     if topping["on"] not in ("any", "sweet" if _is_sweet(recipe) else "savoury") or {
         "drink",
         "sauce",
