@@ -18,6 +18,7 @@ from graphs.routing.wording import classes_of, respelled
 from tools.models.encoders import SentenceEncoder
 
 HELD_OUT = read_labelled(Path(__file__).with_name("routing_held_out.txt"))
+CHATTY = read_labelled(Path(__file__).with_name("routing_held_out_chatty.txt"))
 
 
 def shipped_weights():
@@ -55,7 +56,7 @@ def test_no_example_has_two_meanings_in_one_context():
 
 
 def test_held_out_messages_are_not_examples():
-    assert not {e.text.lower() for e in HELD_OUT} & {e.text.lower() for e in training_examples()}
+    assert not {e.text.lower() for e in HELD_OUT + CHATTY} & {e.text.lower() for e in training_examples()}
 
 
 def test_every_marked_split_is_a_possible_cut():
@@ -68,6 +69,15 @@ def test_every_marked_split_is_a_possible_cut():
 def test_held_out_accuracy(held_out_routings):
     wrong = [example.text for example, routing in held_out_routings if intents(routing) != example.intents]
     assert len(wrong) <= 0.06 * len(HELD_OUT), wrong
+
+
+def test_accuracy_on_chatty_messages_while_a_recipe_is_open(router):
+    def route(example):
+        has_recipe = example.has_recipe is not False
+        return router.route(example.text, has_recipe=has_recipe, attachment=example.attachment)
+
+    wrong = [example.text for example in CHATTY if intents(route(example)) != example.intents]
+    assert len(wrong) <= 0.07 * len(CHATTY), wrong
 
 
 def test_it_seldom_asks_and_then_has_another_reading(held_out_routings):
