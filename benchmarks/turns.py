@@ -37,9 +37,8 @@ def main() -> None:
             times.append(1000 * (time.perf_counter() - start))
     for place, message in enumerate(ROUND):
         print(f"{statistics.median(times[place :: len(ROUND)]):6.1f} ms  {message}")
-    print(
-        f"All {TURNS}: median {statistics.median(times):.1f} ms, 99th percentile {statistics.quantiles(times, n=100)[98]:.1f} ms"
-    )
+    slowest = statistics.quantiles(times, n=100)[98]
+    print(f"All {TURNS}: median {statistics.median(times):.1f} ms, 99th percentile {slowest:.1f} ms")
     for name, first in (("1–27", 0), ("487–513", 486)):
         print(f"Turns {name}: median {statistics.median(times[first : first + 27]):.1f} ms")
 

@@ -12,6 +12,7 @@ from graphs.routing.features import Floats, verdict_features
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.routing.message import KNOWLEDGE, Message
 from graphs.routing.weights import SHIPPED, Weights, weights_key
+from tools.base.job import Progress, report
 from tools.models.interfaces import TextEncoder
 
 __all__ = ["Intent", "Request", "Router", "Routing"]
@@ -107,6 +108,7 @@ class Router:
         if weights is None:
             from graphs.routing.train import fit
 
+            report(Progress("Fitting the router to this encoder, which takes a few minutes"))
             weights = fit(self._encoder, training_examples())
             with suppress(OSError):  # Without a cache, the next start only has to fit again.
                 weights.save(cached, key)
