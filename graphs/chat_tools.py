@@ -127,7 +127,8 @@ def question(turn: Turn, request: str) -> None:
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
     as_wish = Request(Intent.CUSTOMIZE, request)
-    if not answer.source and open_recipe and makes_sense(as_wish, open_recipe, turn.restrictions):
+    may_offer = not (answer.source or mentions("leave_it", request))
+    if may_offer and open_recipe and makes_sense(as_wish, open_recipe, turn.restrictions):
         turn.dialogue.offer = request
         turn.say(
             'I have no answer to that, but I can try it as a change to the recipe. Say "yes" and I will.'

@@ -36,12 +36,13 @@ _ONLY_LOOKS = (Intent.QUESTION, Intent.NUTRITION, Intent.CHAT, Intent.SEARCH)
 def makes_sense(request: Request, recipe: Recipe, restrictions: Sequence[Restriction]) -> bool:
     """Declining a request, or asking what the recipe serves, takes understanding it."""
     try:
-        CHANGES[request.intent](recipe, request.text, restrictions)
+        change = CHANGES[request.intent](recipe, request.text, restrictions)
     except Declined:
         return True
     except (Unclear, BadInput) as doubt:
         return mentions("asks_yield", str(doubt))
-    return True
+    # Any unit in a message makes sense to the converter.
+    return bool(change.edits) or request.intent is not Intent.CONVERT or not find_foods(request.text)
 
 
 def reconsidered(
@@ -64,6 +65,14 @@ def reconsidered(
     only_looks = all(request.intent in _ONLY_LOOKS for request in others) and not understood
     if is_order and only_looks and not mentions("leave_it", words) and works(Intent.CUSTOMIZE):
         return surely(Request(Intent.CUSTOMIZE, words))
+    first = requests[0]
+    if first.intent is Intent.NUTRITION and is_question and changes and not mentions("an_order", words):
+        return surely(Request(Intent.NUTRITION, words))  # "How many calories, without the icing?"
+    is_polite = first.intent is Intent.QUESTION and mentions("asks_nicely", first.text)
+    if is_polite and [each.intent for each in requests[1:]] == [Intent.CONVERT]:
+        return surely(
+            Request(Intent.CONVERT, words)
+        )  # "Can I get the flour and sugar by weight" was cut at "and".
     if changes and not any(_is_wished(change, words, others) for change in changes):
         kept = (request for request in others if request.intent is not Intent.QUESTION)
         return (

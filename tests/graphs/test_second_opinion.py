@@ -41,6 +41,13 @@ def second_opinion(parts, *, sure=True, runner_up=None):
             [("customize", "feta instead of cheddar."), ("question", "how long does it keep?")],
             ["customize", "question"],
         ),
+        ([("nutrition", "how many calories is it,"), ("customize", "without the cheddar?")], ["nutrition"]),
+        ([("question", "can I have the cheddar"), ("convert", "and butter in ounces")], ["convert"]),
+        (
+            [("customize", "feta for the cheddar"), ("question", "and how long does it keep?")],
+            ["customize", "question"],
+        ),
+        ([("customize", "could do with some ham")], ["customize"]),
         ([("question", "not sure the eggs are cooked")], ["question"]),
     ],
 )

@@ -114,7 +114,11 @@ def _half_met(draft: Draft, household: Sequence[Restriction]) -> list[Restrictio
 
 def _undictated(recipe: Recipe, wish: str) -> str:
     """The words of a dictated step or title, or of a request for detail, are not wishes about foods."""
-    if step_added(recipe, wish) or step_rewritten(recipe, wish) or asks_only_for_detail(wish):
+    if (
+        step_added(recipe, wish)
+        or step_rewritten(recipe, wish)
+        or asks_only_for_detail(_FIGURES_OF_SPEECH.sub("", wish))
+    ):
         return ""
     match renamed(recipe, wish):
         case [SetTitle(title=title)], _:

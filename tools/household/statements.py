@@ -1,7 +1,8 @@
 """Reading what a message says about who cannot eat what."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from tools.household.claims import Claim, claims_in, lead_in
 from tools.household.defaults import (
@@ -15,7 +16,8 @@ from tools.household.marking import Thing, marked
 from tools.household.owners import YOU, Owner, Owners
 from tools.household.profile import WEIGHT
 from tools.household.wording import NOT_EATEN, WORDS, plain, spoken
-from tools.recipe.restrictions import Restriction
+from tools.recipe.restrictions import Restriction, avoidables_in
+from tools.recipe.words import blanked
 
 __all__ = [
     "YOU",
@@ -30,6 +32,8 @@ __all__ = [
     "servings_told",
     "units_told",
 ]
+
+_ADDING = frozenset(("and", "also", "plus", "too"))
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def restrictions_told(
     claims = claims_in(text, to_remember=to_remember, before=before)
     last_owner = Owner(earlier.restriction.person, earlier.lasting) if earlier else None
     owners = Owners(text, claims, last_owner, to_remember)
-    return _settled(
+    told = _settled(
         [
             Told(Restriction(what, claim.reason, owner.person), owner.lasting, claim.stance == "withdrawn")
             for claim in claims
@@ -69,6 +73,23 @@ def restrictions_told(
             if (what := text.thing(mark).what) and (owner.person or claim.stance == "stated")
         ]
     )
+    return [*told, *_afterthoughts(message, told)]
+
+
+def _afterthoughts(message: str, told: Sequence[Told]) -> Iterator[Told]:
+    """In "sesame allergy here, and soy", a clause of nothing but foods adds to the allergy before it."""
+    allergy = next((each for each in reversed(told) if each.restriction.reason == "allergy"), None)
+    if not allergy or allergy.withdrawn:
+        return
+    known = {each.restriction.what for each in told}
+    for clause in re.split(r"[,.;!]", plain(message))[1:]:
+        named = avoidables_in(clause)
+        rest = set(blanked(clause, ((each.start, each.end) for each in named)).replace("_", " ").split())
+        if rest & _ADDING and rest <= _ADDING | {"oh", "as", "well"}:
+            new = (
+                each.what for each in named if each.what not in known and not Restriction(each.what).is_diet
+            )
+            yield from (replace(allergy, restriction=replace(allergy.restriction, what=what)) for what in new)
 
 
 def leaves_allergy_open(message: str, told: Sequence[Told]) -> bool:
