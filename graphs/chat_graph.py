@@ -10,7 +10,7 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from graphs.attachments import Attached, split_message
+from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools, introduce
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
@@ -198,7 +198,7 @@ def take_turn(
 ) -> Reply:
     """A turn that fails or is cancelled leaves the recipe as it was, and says why."""
     message = printable(message[: MAX_CHARACTERS + 1]).strip()
-    turn = Turn(kitchen, conversation, message, split_message("", attachments)[1])
+    turn = Turn(kitchen, conversation, message, [Attachment(source) for source in attachments])
     try:
         run_graph(chat_graph(), State(), turn)
         check_cancelled()

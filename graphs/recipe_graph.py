@@ -89,12 +89,9 @@ def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 
 def recognise(state: State, runtime: Runtime[Kitchen]) -> Update:
-    is_dish = state.vector is not None and state.leads.by == "photo"
-    return (
-        {"seen": standing_out(state.vector, runtime.context.embed_captions)}
-        if is_dish and state.vector is not None
-        else {}
-    )
+    if state.vector is None or state.leads.by != "photo":
+        return {}
+    return {"seen": standing_out(state.vector, runtime.context.embed_captions)}
 
 
 def strategy(state: State, runtime: Runtime[Kitchen]) -> Literal["write", "adapt"]:

@@ -84,7 +84,8 @@ def for_words(cookbook: Cookbook, wish: Wish) -> Leads:
         raise NotFood("Tell me a dish or what you have, or show me a photo.")
     hits = cookbook.by_words(words if wish.name else f"{words} vegetable main dish", RETRIEVED)
     # "Chicken, leek and mushroom pie" is a list and a name; the name wins.
-    is_name = any(name_match(cookbook.spelled(wish.name), hit.recipe) == (1, 1) for hit in hits)
+    spelled = cookbook.spelled(wish.name)
+    is_name = any(name_match(spelled, hit.recipe) == (1, 1) for hit in hits)
     if (
         wish.lists_foods
         and (not is_name or len(wish.foods) == 1)
