@@ -1,59 +1,26 @@
 """The `sous` command. Each subcommand imports what it needs, so that `--help` and `scale` start quickly."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Context, Option
 
 from assistant import output
+from assistant.commands import code, profile, training
+from assistant.commands.common import File, Json, opened, read_recipe
 from tools.base.errors import BadInput, SousError
-
-if TYPE_CHECKING:
-    from assistant.api import Assistant
-    from tools.recipe.recipe import Recipe
 
 app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-profile_app = typer.Typer()
-app.add_typer(profile_app, name="profile")
-
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-File = Annotated[
-    Path, Argument(metavar="FILE", help="A recipe in Markdown, or - for standard input.", allow_dash=True)
-]
-
-
-@contextmanager
-def _sous(context: Context, **settings: Any) -> "Iterator[Assistant]":
-    from assistant.api import Assistant
-
-    with (
-        output.progress_on_stderr() as listener,
-        Assistant(on_event=listener, **context.obj, **settings) as sous,
-    ):
-        yield sous
-
-
-def _read(file: Path) -> "Recipe":
-    from tools.recipe.markdown import MAX_CHARACTERS
-    from tools.recipe.reading import read_text, reading
-    from tools.recipe.recipe import Recipe
-
-    if file != Path("-"):
-        return Recipe.from_text(read_text(file), title=file.stem)
-    with (
-        reading(Path("standard input")),
-        open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin,
-    ):
-        return Recipe.from_text(stdin.read(MAX_CHARACTERS + 1), title="Recipe")
+app.add_typer(profile.app, name="profile")
+app.add_typer(code.app)
+app.add_typer(training.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -102,7 +69,7 @@ def recipe(
 
     from graphs.wording import doubt, provenance
 
-    with _sous(context, candidates=candidates, strategy=strategy, agreement=agreement) as sous:
+    with opened(context, candidates=candidates, strategy=strategy, agreement=agreement) as sous:
         made = sous.recipe(*_photo_first(request))
         warnings = sous.warnings(made)
     remarks = (" ".join(remark.splitlines()) for remark in (made.origin.remarks if made.origin else ()))
@@ -128,7 +95,7 @@ def ingredients(context: Context, photo: Path, as_json: Json = False) -> None:
     """Name the foods in a photo."""
     from graphs.wording import foods_seen
 
-    with _sous(context) as sous:
+    with opened(context) as sous:
         sightings = sous.ingredients(photo)
     output.result(foods_seen(sightings), list(map(asdict, sightings)), as_json=as_json)
 
@@ -143,7 +110,7 @@ def search(
     """Search the cookbook by a photo or by words."""
     from graphs.wording import headline
 
-    with _sous(context) as sous:
+    with opened(context) as sous:
         found = sous.search(_photo_first(request)[0], limit)
     output.aside("" if found else "I found nothing like that in the cookbook.")
     if found or as_json:
@@ -159,7 +126,7 @@ def import_(
     from tools.cookbook.files import Problem
 
     total = ImportReport()
-    with _sous(context) as sous:
+    with opened(context) as sous:
         for path in paths:
             try:
                 total += sous.cookbook.add(path)
@@ -181,8 +148,8 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Answer a question about cooking, or about a recipe."""
-    with _sous(context) as sous:
-        answer = sous.ask(" ".join(question), _read(file) if file else None)
+    with opened(context) as sous:
+        answer = sous.ask(" ".join(question), read_recipe(file) if file else None)
     output.result(
         f"{answer.text}\nSource: {answer.source}." if answer.source else answer.text,
         asdict(answer),
@@ -193,8 +160,8 @@ def ask(
 @app.command()
 def customize(context: Context, file: File, wish: list[str], as_json: Json = False) -> None:
     """Change a recipe: sous customize cake.md no eggs."""
-    with _sous(context) as sous:
-        change = sous.customize(_read(file), " ".join(wish))
+    with opened(context) as sous:
+        change = sous.customize(read_recipe(file), " ".join(wish))
     output.changed(change, as_json=as_json)
 
 
@@ -211,8 +178,8 @@ def scale(
     wishes = [" ".join(wish or ()), factor and f"x{factor}", servings is not None and f"{servings} servings"]
     if len(given := [each for each in wishes if each]) != 1:
         raise BadInput("Give one of --factor, --servings or a wish such as x2.")
-    with _sous(context) as sous:
-        change = sous.scale(_read(file), str(given[0]))
+    with opened(context) as sous:
+        change = sous.scale(read_recipe(file), str(given[0]))
     output.changed(change, as_json=as_json)
 
 
@@ -224,8 +191,8 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Convert a recipe's units."""
-    with _sous(context) as sous:
-        change = sous.convert(_read(file), " ".join(wish))
+    with opened(context) as sous:
+        change = sous.convert(read_recipe(file), " ".join(wish))
     output.changed(change, as_json=as_json)
 
 
@@ -234,7 +201,7 @@ def nutrition(file: File, as_json: Json = False) -> None:
     """Estimate a recipe's nutrition per serving."""
     from tools.nutrition.totals import nutrition as estimate
 
-    found = estimate(_read(file))
+    found = estimate(read_recipe(file))
     output.result(found, found.to_dict(), as_json=as_json)
 
 
@@ -245,7 +212,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print the recipe that is open in a conversation."""
-    with _sous(context) as sous:
+    with opened(context) as sous:
         chat = sous.conversation(conversation or next(iter(sous.conversations()), None))
         if not (found := chat.recipe):
             raise BadInput("No recipe is open in that conversation.")
@@ -256,71 +223,9 @@ def show(
 @app.command()
 def doctor(context: Context, as_json: Json = False) -> None:
     """Show the settings in force, the device and the model."""
-    with _sous(context) as sous:
+    with opened(context) as sous:
         facts = sous.describe()
     output.result("\n".join(f"{name}: {value}" for name, value in facts.items()), facts, as_json=as_json)
-
-
-@profile_app.callback(invoke_without_command=True)
-def profile(context: Context, as_json: Json = False) -> None:
-    """Show or change the household's allergies, diets, dislikes, servings and units."""
-    if context.invoked_subcommand is None:
-        with _sous(context) as sous:
-            output.result(sous.household.profile, asdict(sous.household.profile), as_json=as_json)
-
-
-@profile_app.command()
-def add(
-    context: Context,
-    what: Annotated[list[str], Argument(help="A diet, an allergen or a food.")],
-    reason: Annotated[
-        str | None,
-        Option(help="allergy, diet or dislike. By default a diet is a diet and all else an allergy."),
-    ] = None,
-    person: str = "you",
-) -> None:
-    """Remember something that is not to be eaten."""
-    from tools.household.profile import as_restriction
-
-    why: Any = reason or ("diet" if as_restriction(" ".join(what)).is_diet else "allergy")
-    with _sous(context) as sous:
-        print(sous.household.remember(" ".join(what), why, person))
-
-
-@profile_app.command()
-def remove(
-    context: Context, what: list[str], person: Annotated[str, Option(help="Everyone by default.")] = ""
-) -> None:
-    """Forget a diet, an allergen or a food."""
-    with _sous(context) as sous:
-        before = sous.household.profile
-        if (after := sous.household.forget(" ".join(what), person)) == before:
-            raise BadInput(
-                f"The profile has nothing about {' '.join(what)}{f' for {person}' if person else ''}."
-            )
-    print(after)
-
-
-@profile_app.command("set")
-def set_(
-    context: Context,
-    servings: Annotated[int | None, Option(help="For new recipes; 0 forgets it.")] = None,
-    units: Annotated[str | None, Option(help="metric or us; none forgets it.")] = None,
-) -> None:
-    """Set the usual servings and units."""
-    system: Any = None if units == "none" else units
-    with _sous(context) as sous:
-        if servings is not None:
-            sous.household.set_servings(servings or None)
-        print(sous.household.set_units(system) if units else sous.household.profile)
-
-
-@profile_app.command()
-def clear(context: Context) -> None:
-    """Forget the whole profile."""
-    with _sous(context) as sous:
-        output.aside(f"Forgotten:\n{sous.household.profile}")
-        sous.household.clear()
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The subcommands of `sous`. Each imports what it needs when it runs, so that `--help` starts quickly."""

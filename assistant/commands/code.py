@@ -1,0 +1,5 @@
+"""`sous code`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`sous train` and `sous eval`."""
+
+import typer
+
+app = typer.Typer()

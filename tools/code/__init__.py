@@ -1,0 +1,1 @@
+"""A recipe as a program, a diagram and a schedule."""
