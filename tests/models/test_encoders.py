@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tools.base.errors import BadInput, Cancelled, ModelError
 from tools.base.job import Job
@@ -36,6 +37,16 @@ def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(disc, e
     whole = AutoModel.from_pretrained(folder).requires_grad_(False)(**inputs)
     np.testing.assert_allclose(seen, whole.image_embeds, atol=1e-4)
     np.testing.assert_allclose(read, whole.text_embeds, atol=1e-4)
+
+    corners = Image.new("RGB", (448, 448), "white")
+    corners.paste(disc("red").resize((160, 120)), (310, 0))
+    corners.paste(disc("blue").resize((160, 120)), (-20, 330))
+    regions = siglip.encode_regions([photos[0], corners])
+    assert (regions.shape, regions.dtype) == ((2, 17, 768), np.float32)
+    np.testing.assert_allclose(np.linalg.norm(regions, axis=2), 1, atol=1e-5)
+    np.testing.assert_allclose(regions[0, 0], seen[0], atol=1e-4)
+    redness = regions[1, 1:] @ (read[0] - read[1])
+    assert (redness.argmax(), redness.argmin()) == (3, 12)
 
 
 def test_sentences_come_back_in_order_as_unit_vectors(minilm):

@@ -1,10 +1,12 @@
 """Photos and texts as unit vectors."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL.Image import Image
 
 from tools.base.job import check_cancelled
@@ -20,6 +22,7 @@ T = TypeVar("T")
 
 _PHOTOS_A_BATCH = 8
 _TEXTS_A_BATCH = 32
+_REGIONS_A_SIDE = 4
 
 
 class SiglipEncoder:
@@ -36,6 +39,13 @@ class SiglipEncoder:
     def encode_photos(self, photos: Sequence[Image]) -> Vectors:
         return _in_batches(photos, _PHOTOS_A_BATCH, self._encode_photos)
 
+    def encode_regions(self, photos: Sequence[Image]) -> Vectors:
+        """For each photo its usual vector, then one for each region of a 4×4 grid, row by row.
+
+        All 17 are in the captions' space, and come from one pass through the tower.
+        """
+        return _in_batches(photos, _PHOTOS_A_BATCH, self._encode_regions)
+
     def _encode_texts(self, texts: Sequence[str]) -> "torch.Tensor":
         with self._text.use() as (tokenizer, tower):
             # SigLIP was trained on unmasked padding, and reads its vector from the last position.
@@ -51,13 +61,33 @@ class SiglipEncoder:
 
     def _encode_photos(self, photos: Sequence[Image]) -> "torch.Tensor":
         with self._vision.use() as (processor, tower):
-            pixels = processor(
-                [photo.convert("RGB") for photo in photos],
-                input_data_format="channels_last",
-                return_tensors="pt",
-            ).pixel_values
-            vectors: torch.Tensor = tower(pixels.to(tower.device, tower.dtype)).pooler_output
+            vectors: torch.Tensor = _seen(processor, tower, photos).pooler_output
             return vectors
+
+    def _encode_regions(self, photos: Sequence[Image]) -> "torch.Tensor":
+        with self._vision.use() as (processor, tower):
+            import torch
+
+            seen = _seen(processor, tower, photos)
+            regions = seen.last_hidden_state[:, _patches_by_region(seen.last_hidden_state.shape[1])]
+            pooled = tower.head(regions.flatten(0, 1)).unflatten(0, regions.shape[:2])
+            return torch.cat([seen.pooler_output[:, None], pooled], dim=1)
+
+
+def _seen(processor: Any, tower: Any, photos: Sequence[Image]) -> Any:
+    pixels = processor(
+        [photo.convert("RGB") for photo in photos], input_data_format="channels_last", return_tensors="pt"
+    ).pixel_values
+    return tower(pixels.to(tower.device, tower.dtype))
+
+
+def _patches_by_region(patches: int) -> NDArray[np.intp]:
+    """Regions are of one size, so neighbours share a line of patches where the side does not divide."""
+    side = math.isqrt(patches)
+    size = math.ceil(side / _REGIONS_A_SIDE)
+    starts = np.linspace(0, side - size, _REGIONS_A_SIDE).round().astype(int)
+    grid = np.arange(patches).reshape(side, side)
+    return np.array([grid[top : top + size, left : left + size].ravel() for top in starts for left in starts])
 
 
 class SentenceEncoder:
@@ -88,7 +118,7 @@ def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "
         check_cancelled()
         batches.append(encode(items[start : start + size]).float().cpu().numpy())
     vectors: Vectors = np.concatenate(batches)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors
 
 
