@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from tools.base.data import data_path
-from tools.recipe.words import Word, singular, words_in
+from tools.recipe.words import Word, keys_in, singular, words_in
 
 TAGS = frozenset(
     {"milk", "egg", "fish", "crustacean", "mollusc", "peanut", "tree_nut", "gluten", "soy", "sesame"}
@@ -82,7 +82,7 @@ def food_table() -> dict[str, Food]:
 def name_key(name: str) -> str:
     if name.isascii() and name.replace(" ", "").isalpha():
         return name.lower()
-    return " ".join(word.key for word in words_in(name))
+    return " ".join(keys_in(name))
 
 
 @cache
@@ -105,6 +105,11 @@ def _forms(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((word, singular(word), word.removesuffix("s"), spanish)))
 
 
+@lru_cache(16384)
+def _starts_a_name(word: str) -> bool:
+    return any(form in _names() for form in _forms(word))
+
+
 def _matches_from(text: str, words: Sequence[Word], first: int) -> Iterator[tuple[int, Mention]]:
     names, phrases = _names(), [""]
     for last in range(first, len(words)):
@@ -121,8 +126,15 @@ def _matches_from(text: str, words: Sequence[Word], first: int) -> Iterator[tupl
 
 def find_foods(text: str) -> list[Mention]:
     """In order. Where names overlap the longest wins, then the last, as English puts the noun last."""
+    return list(_foods_in(text))
+
+
+# A line is searched for its amounts, for its name and for what it uses.
+@lru_cache(512)
+def _foods_in(text: str) -> list[Mention]:
     words = words_in(text)
-    matches = [(first, *match) for first in range(len(words)) for match in _matches_from(text, words, first)]
+    firsts = [first for first, word in enumerate(words) if _starts_a_name(word.key)]
+    matches = [(first, *match) for first in firsts for match in _matches_from(text, words, first)]
     taken: set[int] = set()
     mentions = []
     for first, length, mention in sorted(matches, key=lambda match: (-match[1], -match[0])):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from tools.base.data import load_toml
@@ -41,12 +42,28 @@ class LineFoods:
     """What to buy: one food, or several in "salt and pepper" and "butter or oil"."""
     named: tuple[Mention, ...]
     """Every food that may end up in the dish, those in notes too."""
-    contains: frozenset[str]
-    may_contain: frozenset[str]
-    strange_words: tuple[str, ...]
-    """Words that could be a food that the table lacks."""
     name_end: int
     """Where the note starts."""
+    _line: str
+    _masked: str
+
+    # A search reads thousands of lines for their foods alone, so the rest waits until it is asked for.
+    @cached_property
+    def _tags(self) -> tuple[frozenset[str], frozenset[str]]:
+        return tags_of(self._line, self._masked, self.named, self.name_end)
+
+    @property
+    def contains(self) -> frozenset[str]:
+        return self._tags[0]
+
+    @property
+    def may_contain(self) -> frozenset[str]:
+        return self._tags[1]
+
+    @cached_property
+    def strange_words(self) -> tuple[str, ...]:
+        """Words that could be a food that the table lacks."""
+        return strange_words(self._masked, self.name_end)
 
 
 def read_foods(line: str) -> LineFoods:
@@ -64,8 +81,7 @@ def read_foods(line: str) -> LineFoods:
         ):
             used, outside = (sorted([*each, last], key=lambda m: m.start) for each in (used, outside))
     heads = _heads(masked, [mention for mention in outside if mention.start < name_end])
-    tags = tags_of(line, masked, used, name_end)
-    return LineFoods(heads, tuple(used), *tags, strange_words(masked, name_end), name_end)
+    return LineFoods(heads, tuple(used), name_end, line, masked)
 
 
 def _in_the_dish(masked: str, mentions: list[Mention]) -> list[Mention]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tools.base.data import load_toml
 from tools.recipe.foods import Food, Mention, food_table, name_key
 from tools.recipe.mentions import sibling
-from tools.recipe.words import any_of, words_in
+from tools.recipe.words import any_of, keys_in
 
 _LABELS = load_toml(__file__, "labels.toml")
 # "Gluten- and dairy-free" has two marks between its words.
@@ -94,7 +94,7 @@ def _clauses(masked: str, used: Sequence[Mention]) -> Iterator[_Clause]:
 
 
 def _implied(text: str) -> list[Food]:
-    names = (_LABELS["implied"].get(word.key) for word in words_in(text))
+    names = (_LABELS["implied"].get(key) for key in keys_in(text))
     return [food_table()[name] for name in names if name]
 
 
@@ -108,7 +108,7 @@ def _food_tags(line: str, masked: str, clause: _Clause, mention: Mention) -> _Ta
     certain = food.contains.union(*(implied.contains for implied in _implied(lead)))
     # In "vegetable soup" the soup adds its doubts, and the vegetable does not.
     maybe = food.may_contain if is_last or not food.vague else frozenset()
-    maybe = maybe.union(*(_LABELS["doubts"].get(word.key, ()) for word in words_in(lead)))
+    maybe = maybe.union(*(_LABELS["doubts"].get(key, ()) for key in keys_in(lead)))
     maybe = maybe.union(*(_LABELS["replaced_by"].get(tag, ()) for tag in certain & ruled_out))
     if _IMITATION_AFTER.match(line, mention.end) or _IMITATION_BEFORE.search(lead):
         certain, maybe = frozenset(), maybe | certain

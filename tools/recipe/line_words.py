@@ -5,7 +5,7 @@ from functools import cache
 
 from tools.base.data import data_path, load_toml
 from tools.recipe.units import PIECES, UNIT_WORDS
-from tools.recipe.words import any_form_of, blanked, singular, without_brackets, words_in
+from tools.recipe.words import any_form_of, blanked, keys_in, singular, without_brackets, words_in
 
 _WORDS = load_toml(__file__, "words.toml")
 _LABELS = load_toml(__file__, "labels.toml")
@@ -48,8 +48,8 @@ def strange_words(masked: str, name_end: int) -> tuple[str, ...]:
     rest = blanked(masked, ((word.start, word.end) for word in words_in(name)))
     notes = _REMARK.sub(" ", _MAKER.sub(" ", rest))
     return tuple(_PRODUCT.findall(name)) + tuple(
-        word.key
+        key
         for text, harmless in ((name, descriptors()), (notes, _note_words()))
-        for word in words_in(text)
-        if not (word.key.isnumeric() or word.key in harmless or singular(word.key) in harmless)
+        for key in keys_in(text)
+        if not (key.isnumeric() or key in harmless or singular(key) in harmless)
     )

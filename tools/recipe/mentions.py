@@ -74,7 +74,10 @@ def _describes(text: str, mention: Mention, following: Mention) -> bool:
         return following.food.group in _SHAPE_OF[singular(word)]
     if not (is_piece or word in _LABELS["modifiers"]) or re.search(r"[,;.()/+\d]", between):
         return False
-    return {*stems(between)} <= (descriptors() - LINKS) | ({"of"} if is_piece else set())
+    return all(
+        (word in descriptors() and word not in LINKS) or (is_piece and word == "of")
+        for word in stems(between)
+    )
 
 
 def _is_part(text: str, mention: Mention, whole: Mention) -> bool:

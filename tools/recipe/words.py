@@ -22,15 +22,22 @@ class Word(NamedTuple):
     end: int
 
 
+@lru_cache(16384)
+def _key(word: str) -> str:
+    return "and" if word == "&" else folded(word).translate(_APOSTROPHES)
+
+
 def words_in(text: str) -> list[Word]:
-    return [
-        Word("and" if found[0] == "&" else folded(found[0]).translate(_APOSTROPHES), *found.span())
-        for found in _WORD.finditer(text)
-    ]
+    return [Word(_key(found[0]), found.start(), found.end()) for found in _WORD.finditer(text)]
+
+
+def keys_in(text: str) -> list[str]:
+    """As `words_in`, and quicker for leaving out the positions."""
+    return list(map(_key, _WORD.findall(text)))
 
 
 def stems(text: str) -> list[str]:
-    return [singular(word.key) for word in words_in(text)]
+    return list(map(singular, keys_in(text)))
 
 
 @lru_cache(8192)
