@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from tools.base.errors import BadInput
 from tools.cookbook.store import NewRecipe
-from tools.models.photos import PHOTO_SUFFIXES, open_photo, to_jpeg
+from tools.models.photos import PHOTO_SUFFIXES, jpeg_of
 from tools.recipe.details import key_name, read_details
 from tools.recipe.markdown import complete
 from tools.recipe.reading import read_text, reading
@@ -45,10 +45,21 @@ class Problem:
         return f"{self.place}: {self.reason}"
 
 
+@dataclass(frozen=True)
+class _Read:
+    """A recipe whose photo is still only a link."""
+
+    recipe: Recipe
+    name: str
+    place: str
+    link: str | None
+
+
 Found = Iterator[NewRecipe | Problem]
+_Reader = Callable[[Path], Iterator[_Read | Problem]]
 
 
-def read_recipes(source: Path) -> Found:
+def read_recipes(source: Path, read_photo: Callable[[Path], bytes] = jpeg_of) -> Found:
     """A file, or every recipe file under a folder. One bad recipe does not stop the rest."""
     if source.is_dir():
         paths = [path for path in sorted(source.rglob("*")) if _reader(path) and path.is_file()]
@@ -65,19 +76,33 @@ def read_recipes(source: Path) -> Found:
         paths = [source]
     for path in paths:
         try:
-            yield from (_reader(path) or _read_markdown)(path)
+            yield from _with_photos(path, read_photo)
         except BadInput as error:
             yield Problem(str(path), str(error))
 
 
-def _reader(path: Path) -> Callable[[Path], Found] | None:
+def _with_photos(path: Path, read_photo: Callable[[Path], bytes]) -> Found:
+    resolved = path.resolve()
+    for read in (_reader(path) or _read_markdown)(path):
+        if isinstance(read, Problem):
+            yield read
+            continue
+        photo = None
+        try:
+            photo = read_photo(_photo_file(path, read.link)) if read.link else None
+        except BadInput as error:
+            yield Problem(read.place, str(error), skipped=False)
+        yield NewRecipe(read.recipe, f"{resolved} {read.name}", photo)
+
+
+def _reader(path: Path) -> _Reader | None:
     name = path.name.lower()
     if name.removesuffix(".gz").endswith((".jsonl", ".ndjson")):
         return _read_json_lines
     return _read_markdown if name.endswith((".md", ".markdown", ".txt")) else None
 
 
-def _read_markdown(path: Path) -> Found:
+def _read_markdown(path: Path) -> Iterator[_Read]:
     text = read_text(path)
     recipe = Recipe.from_text(text, title=re.sub("[-_]", " ", path.stem).capitalize())
     linked = [unquote(link) for link in _PICTURE.findall(text) if "://" not in link]
@@ -86,10 +111,10 @@ def _read_markdown(path: Path) -> Found:
         for suffix in sorted(PHOTO_SUFFIXES)
         if path.with_suffix(suffix).exists()
     )
-    yield from _with_photo(recipe, path, recipe.title, str(path), next(iter(linked or beside), None))
+    yield _Read(recipe, recipe.title, str(path), next(iter(linked or beside), None))
 
 
-def _read_json_lines(path: Path) -> Found:
+def _read_json_lines(path: Path) -> Iterator[_Read | Problem]:
     seen: Counter[str] = Counter()
     has_rows = False
     opener = gzip.open if path.suffix.lower() == ".gz" else open
@@ -110,7 +135,7 @@ def _read_json_lines(path: Path) -> Found:
                 continue
             name = str(row.get("id") or recipe.title)
             seen[name] += 1
-            yield from _with_photo(recipe, path, f"{name} {seen[name]}", place, _photo_link(row))
+            yield _Read(recipe, f"{name} {seen[name]}", place, _photo_link(row))
     if not has_rows:
         raise BadInput("The file is empty.")
 
@@ -163,15 +188,9 @@ def _photo_link(row: dict[str, Any]) -> str | None:
     return photo.strip() if isinstance(photo, str) else None
 
 
-def _with_photo(recipe: Recipe, path: Path, name: str, place: str, link: str | None) -> Found:
-    photo = None
-    if link and "://" in link:
-        yield Problem(place, "Its photo is on the web, and Sous fetches nothing.", skipped=False)
-    elif link:
-        # A site's own "/pix/pie.jpg" lies beside the page.
-        near = path.parent / link.replace("\\", "/").lstrip("/")
-        try:
-            photo = to_jpeg(open_photo(near if os.path.exists(near) else path.parent / link))  # noqa: PTH110 - never raises
-        except BadInput as error:
-            yield Problem(place, str(error), skipped=False)
-    yield NewRecipe(recipe, f"{path.resolve()} {name}", photo)
+def _photo_file(path: Path, link: str) -> Path:
+    if "://" in link:
+        raise BadInput("Its photo is on the web, and Sous fetches nothing.")
+    # A site's own "/pix/pie.jpg" lies beside the page.
+    near = path.parent / link.replace("\\", "/").lstrip("/")
+    return near if os.path.exists(near) else path.parent / link  # noqa: PTH110 - never raises

@@ -8,17 +8,20 @@ import json
 import shutil
 import threading
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from tools.base.errors import StoreError
 from tools.base.job import Progress, report
 from tools.models.interfaces import Vectors
+
+_GRAPH = {"space": "cosine", "ef_search": 200}
 
 
 class DamagedIndex(StoreError):
@@ -32,6 +35,7 @@ class Index:
         self._file_lock = FileLock(folder.with_suffix(".lock"))
         self._thread_lock = threading.RLock()
         self._client: Any = None
+        self._collections: dict[str, Any] = {}
         self._stamp: dict[str, Any] = {}
 
     @contextmanager
@@ -64,13 +68,13 @@ class Index:
         """The last recipe id that is in the index."""
         return int(self._stamp["through"])
 
-    def add(self, rows: Mapping[str, tuple[Sequence[int], Vectors]], through: int) -> None:
-        """For each collection, ids and their vectors."""
+    def add(self, vectors: Mapping[str, Mapping[int, Vectors]], through: int) -> None:
+        """For each collection, the vector of each id."""
         self._restamp(self.through)  # Before too, in case this process is killed while it writes.
-        for name, (ids, vectors) in rows.items():
-            if ids:
+        for name, by_id in vectors.items():
+            if by_id:
                 with self._collection(name) as collection:
-                    collection.upsert(ids=list(map(str, ids)), embeddings=vectors)
+                    collection.upsert(ids=list(map(str, by_id)), embeddings=np.stack([*by_id.values()]))
         self._restamp(through)
 
     def nearest(self, name: str, vector: Vectors, limit: int) -> list[int]:
@@ -87,6 +91,7 @@ class Index:
         with self._thread_lock:
             if self._client is not None:
                 client, self._client = self._client, None
+                self._collections.clear()
                 client.close()
 
     def _restamp(self, through: int) -> None:
@@ -103,9 +108,11 @@ class Index:
                 self._client = chromadb.PersistentClient(self._folder / self._stamp["build"], settings)
                 if self.through:
                     self._client.get_collection("captions")  # Raises where the files were emptied.
-            yield self._client.get_or_create_collection(
-                name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
-            )
+            if name not in self._collections:
+                self._collections[name] = self._client.get_or_create_collection(
+                    name, embedding_function=None, configuration={"hnsw": _GRAPH}
+                )
+            yield self._collections[name]
         except Exception as error:
             raise DamagedIndex(f"Cannot use the index in {self._folder}: {error}") from error
 

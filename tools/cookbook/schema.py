@@ -30,6 +30,16 @@ MIGRATIONS = [
         "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
         "INSERT INTO facts VALUES ('store', lower(hex(randomblob(8))))",
     ],
+    [
+        # What makes a search cost the same in a large cookbook. All of it derives from the tables above.
+        "ALTER TABLE recipes ADD COLUMN summary TEXT",
+        "CREATE INDEX retired_recipes ON recipes (id) WHERE NOT current",
+        "CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID",
+        "INSERT INTO words SELECT term FROM vocabulary",
+        "CREATE TABLE common_words (word TEXT PRIMARY KEY, through INTEGER NOT NULL, scores BLOB NOT NULL)",
+        # `stamp` stands for a file's path, size and time, so that an unchanged photo is not decoded again.
+        "CREATE TABLE photo_files (stamp TEXT PRIMARY KEY, photo TEXT NOT NULL)",
+    ],
 ]
 
 

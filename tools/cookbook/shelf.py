@@ -8,16 +8,18 @@ from typing import TypeVar
 from tools.base.database import Database
 from tools.base.job import Progress, report
 from tools.cookbook.index import DamagedIndex, index_at
-from tools.cookbook.store import Row, Store
+from tools.cookbook.store import Row, Store, summary_of
 from tools.cookbook.vectors import VectorCache
 from tools.models.interfaces import PhotoEncoder, TextEncoder, Vectors
 from tools.models.photos import open_photo
 from tools.recipe.recipe import Recipe
 
+__all__ = ["Encoders", "Shelf", "summary_of"]
+
 T = TypeVar("T")
 
-_SLOW_BATCH = 32
-_FAST_BATCH = 1024
+_ENCODED_AT_ONCE = 32
+_INDEXED_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -26,36 +28,21 @@ class Encoders:
     text: TextEncoder
 
 
-def summary_of(recipe: Recipe) -> str:
-    """What words are compared with."""
-    names = ", ".join((recipe.title, *recipe.aliases))
-    looks = recipe.description[:200] or ", ".join(item.name for item in recipe.ingredients[:8])
-    return f"{names}. {' '.join(recipe.tags)}. {looks}"
-
-
 class Shelf:
-    def __init__(
-        self,
-        database: Database,
-        encoders: Encoders,
-        fame: Callable[[Recipe], int],
-        *,
-        is_encoded: bool = False,
-    ) -> None:
-        """`fame` is how common a dish is, from 0 to 3. `is_encoded` says that its vectors ship with Sous."""
+    def __init__(self, database: Database, encoders: Encoders, fame: Callable[[Recipe], int]) -> None:
+        """`fame` is how common a dish is, from 0 to 3."""
         self.fame = fame
         self.store = Store(database)
         self._vectors = VectorCache(database)
         self._index = index_at(database.path.resolve().parent / "index")
         self._encoders = encoders
-        self._batch = _FAST_BATCH if is_encoded else _SLOW_BATCH
 
     def caption_vectors(self, rows: Sequence[Row]) -> Vectors:
         """The bare title matches photos better than a description of the dish does."""
         return self._vectors.of_texts(self._encoders.photo, (row.recipe.title for row in rows))
 
     def summary_vectors(self, rows: Sequence[Row]) -> Vectors:
-        return self._vectors.of_texts(self._encoders.text, (summary_of(row.recipe) for row in rows))
+        return self._vectors.of_texts(self._encoders.text, (row.summary for row in rows))
 
     def photo_vectors(self, rows: Sequence[Row]) -> Vectors:
         """Of those that have a photo."""
@@ -79,6 +66,7 @@ class Shelf:
     def update_index(self) -> None:
         if self.store.last_id:
             self._rebuilding_once(self._catch_up)
+            self.store.keywords.keep_common_scores(self.store.last_id)
 
     def _catch_up(self) -> None:
         last = self.store.last_id
@@ -87,18 +75,22 @@ class Shelf:
                 through = self._index.through
             if through >= last:
                 return
-            report(Progress("Indexing the cookbook", through, last))
-            rows = self.store.rows_after(through, self._batch)
-            ids = [row.id for row in rows]
-            # Encoding takes the time, so it happens outside the lock.
-            vectors = {
-                "captions": (ids, self.caption_vectors(rows)),
-                "summaries": (ids, self.summary_vectors(rows)),
-                "photos": ([row.id for row in rows if row.photo], self.photo_vectors(rows)),
-            }
+            rows = self.store.rows_after(through, _INDEXED_AT_ONCE)
+            vectors = self._encoded(rows, last)  # This takes the time, so it happens outside the lock.
             with self._held():
                 if self._index.through == through:
-                    self._index.add(vectors, ids[-1])
+                    self._index.add(vectors, rows[-1].id)
+
+    def _encoded(self, rows: Sequence[Row], last: int) -> dict[str, dict[int, Vectors]]:
+        found: dict[str, dict[int, Vectors]] = {"captions": {}, "summaries": {}, "photos": {}}
+        for start in range(0, len(rows), _ENCODED_AT_ONCE):
+            batch = rows[start : start + _ENCODED_AT_ONCE]
+            report(Progress("Indexing the cookbook", batch[0].id - 1, last))
+            ids, pictured = [row.id for row in batch], [row.id for row in batch if row.photo]
+            found["captions"].update(zip(ids, self.caption_vectors(batch), strict=True))
+            found["summaries"].update(zip(ids, self.summary_vectors(batch), strict=True))
+            found["photos"].update(zip(pictured, self.photo_vectors(batch), strict=True))
+        return found
 
     def _held(self) -> AbstractContextManager[None]:
         return self._index.held(

@@ -7,7 +7,7 @@ from tools.base.job import Progress, report
 from tools.cookbook.schema import MIGRATIONS, open_store
 from tools.cookbook.shelf import Encoders, Shelf
 from tools.cookbook.store import NewRecipe
-from tools.cookbook.vectors import digest, shipped_path
+from tools.cookbook.vectors import digest
 from tools.recipe.recipe import Recipe
 
 STARTER = Path(__file__).parent / "starter"
@@ -34,9 +34,7 @@ def open_starter(cache: Path, encoders: Encoders) -> Shelf:
     names = (encoders.photo.name, encoders.text.name)
     # Each edition has a folder of its own, so two versions of Sous can run side by side.
     folder = cache / f"starter-{digest(repr((texts, names, MIGRATIONS)))}"
-    shelf = Shelf(
-        open_store(folder), encoders, fame, is_encoded=all(shipped_path(name).exists() for name in names)
-    )
+    shelf = Shelf(open_store(folder), encoders, fame)
     if not shelf.store.last_id:
         report(Progress("Unpacking the starter cookbook"))
         shelf.store.add(NewRecipe(Recipe.from_text(text)) for text in texts)

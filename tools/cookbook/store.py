@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 from tools.base.database import Database
+from tools.cookbook.keywords import Keywords
 from tools.cookbook.vectors import digest
+from tools.models.photos import jpeg_of
 from tools.recipe.recipe import Recipe
-from tools.recipe.words import stems
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Row:
     recipe: Recipe
     photo: str | None
     """The digest of its photo."""
+    summary: str
 
 
 def to_json(recipe: Recipe) -> str:
@@ -36,20 +39,22 @@ def from_json(body: str) -> Recipe:
     return Recipe.from_dict(json.loads(body))
 
 
-def _keywords(recipe: Recipe) -> list[str]:
-    foods = (
-        f"{item.name} {' '.join(item.food.lineage[:3]) if item.food else ''}" for item in recipe.ingredients
-    )
-    columns = ((recipe.title, *recipe.aliases), (*recipe.tags, recipe.description), foods)
-    return [" ".join(stems(" ".join(column))) for column in columns]
+def summary_of(recipe: Recipe) -> str:
+    """What words are compared with."""
+    names = ", ".join((recipe.title, *recipe.aliases))
+    looks = recipe.description[:200] or ", ".join(item.name for item in recipe.ingredients[:8])
+    return f"{names}. {' '.join(recipe.tags)}. {looks}"
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.keywords = Keywords(database)
 
     def __len__(self) -> int:
-        return int(self.database.rows("SELECT count(*) FROM recipes WHERE current")[0][0])
+        """Ids have no gaps, as recipes are retired and never deleted."""
+        sql = "SELECT coalesce(max(id), 0) - (SELECT count(*) FROM recipes WHERE NOT current) FROM recipes"
+        return int(self.database.rows(sql)[0][0])
 
     @property
     def identity(self) -> str:
@@ -79,14 +84,13 @@ class Store:
         for number, old_photo in older:
             photo = photo or old_photo
             run("UPDATE recipes SET current = 0 WHERE id = ?", number)
-            run("DELETE FROM keywords WHERE rowid = ?", number)
+            self.keywords.remove(number)
         if new.photo:
             run("INSERT OR IGNORE INTO photos VALUES (?, ?)", photo, new.photo)
-        insert = "INSERT INTO recipes (digest, origin, body, photo) VALUES (?, ?, ?, ?) RETURNING id"
-        ((number,),) = run(insert, key, new.origin, to_json(recipe), photo)
-        run(
-            "INSERT INTO keywords (rowid, names, tags, foods) VALUES (?, ?, ?, ?)", number, *_keywords(recipe)
-        )
+        insert = """INSERT INTO recipes (digest, origin, body, photo, summary) VALUES (?, ?, ?, ?, ?)
+            RETURNING id"""
+        ((number,),) = run(insert, key, new.origin, to_json(recipe), photo, summary_of(recipe))
+        self.keywords.add(number, recipe)
         return True
 
     def rows(self, ids: Iterable[int]) -> list[Row]:
@@ -97,22 +101,34 @@ class Store:
 
     def _select(self, condition: str, *values: object) -> list[Row]:
         found = self.database.rows(
-            f"SELECT id, body, photo FROM recipes WHERE current AND {condition}", *values
+            f"SELECT id, body, photo, summary FROM recipes WHERE current AND {condition}", *values
         )
-        return [Row(number, from_json(body), photo) for number, body, photo in found]
+        return [
+            Row(number, from_json(body), photo, summary or summary_of(from_json(body)))
+            for number, body, photo, summary in found
+        ]
 
     def photo(self, key: str) -> bytes:
         return bytes(self.database.rows("SELECT jpeg FROM photos WHERE digest = ?", key)[0][0])
 
+    def jpeg_of(self, file: Path) -> bytes:
+        """As `photos.jpeg_of`, but a file that has not changed since the last time is not read again."""
+        try:
+            status = file.stat()
+        except (OSError, ValueError):
+            return jpeg_of(file)  # Says what is wrong.
+        stamp = digest(repr((file.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
+        if known := self.database.rows("SELECT photo FROM photo_files WHERE stamp = ?", stamp):
+            return self.photo(known[0][0])
+        jpeg = jpeg_of(file)
+        with self.database.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO photos VALUES (?, ?)", (digest(jpeg), jpeg))
+            connection.execute("INSERT OR REPLACE INTO photo_files VALUES (?, ?)", (stamp, digest(jpeg)))
+        return jpeg
+
     def matching(self, words: Sequence[str], limit: int) -> list[int]:
         """The best by BM25 of those that have any of the words."""
-        if not words:
-            return []
-        # Quoted, a word is never FTS5 syntax.
-        query = " OR ".join('"{}"'.format(word.replace('"', "")) for word in words)
-        sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY bm25(keywords, 8, 2, 1) LIMIT ?"
-        return [number for (number,) in self.database.rows(sql, query, limit)]
+        return self.keywords.best(words, self.last_id, limit)
 
     def words_starting(self, prefix: str) -> list[str]:
-        sql = "SELECT term FROM vocabulary WHERE term >= ? AND term < ?"
-        return [word for (word,) in self.database.rows(sql, prefix, f"{prefix}\U0010ffff")]
+        return self.keywords.starting(prefix)

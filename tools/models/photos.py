@@ -62,6 +62,10 @@ def to_jpeg(photo: Image.Image, side: int = 512) -> bytes:
     return buffer.getvalue()
 
 
+def jpeg_of(file: Path) -> bytes:
+    return to_jpeg(open_photo(file))
+
+
 def _file(source: str | Path | bytes, name: str) -> Path | io.BytesIO:
     if isinstance(source, bytes):
         _check_bytes(len(source), name)
