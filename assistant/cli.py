@@ -1,5 +1,7 @@
 """The `sous` command. Each subcommand imports what it needs, so that `--help` and `scale` start quickly."""
 
+import atexit
+import gc
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -44,11 +46,19 @@ def start(
         print(f"sous {version_of('sous')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            raise BadInput("The chat needs a terminal; `sous --help` lists the commands for scripts.")
-        from assistant.tui.app import run
+        _chat(context.obj, resume=resume)
 
-        run(context.obj, resume=resume)
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _chat(settings: dict[str, object], *, resume: bool) -> None:
+    if not _has_terminal():
+        raise BadInput("The chat needs a terminal; `sous --help` lists the commands for scripts.")
+    from assistant.tui.app import run
+
+    run(settings, resume=resume)
 
 
 @app.command()
@@ -229,8 +239,16 @@ def doctor(context: Context, as_json: Json = False) -> None:
 
 
 def main() -> None:
+    # Importing makes up to a million objects and next to no garbage. Python would search them all
+    # over and over as they come, and again on the way out.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
-        app()
+        # Typer imports pydantic to read even no options, and the first frame need not wait for that.
+        if len(sys.argv) == 1 and _has_terminal():
+            _chat({}, resume=False)
+        else:
+            app()
     except SousError as error:
         output.aside(str(error))
         sys.exit(1)

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from tools.base.errors import StoreError
 
 _WAIT_SECONDS = 60
@@ -59,6 +57,8 @@ class Database:
         connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             if self._version(connection) < len(self._migrations):
+                from filelock import FileLock
+
                 # Switching to WAL does not wait for other connections, so two first starts must take turns.
                 with FileLock(f"{self.path}.lock"):
                     connection.execute("PRAGMA journal_mode = WAL")
