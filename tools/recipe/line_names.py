@@ -1,7 +1,7 @@
 """What a step may call an ingredient."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -39,7 +39,12 @@ class LineNames:
     def clues(self) -> frozenset[str]:
         return self.kinds | self.groups | self.kinds_in_note | frozenset(self.words)
 
-    def closeness(self, food: Food, said: tuple[str, ...]) -> int:
+    @cached_property
+    def closeness(self) -> Callable[[Food, tuple[str, ...]], int]:
+        """Remembered, as each edit of a recipe asks again about all the lines that it left alone."""
+        return lru_cache(64)(self._closeness)
+
+    def _closeness(self, food: Food, said: tuple[str, ...]) -> int:
         if food in self.foods:
             return SAME
         # "The beans" are the baked beans, but "the sauce" need not be the soy sauce.
