@@ -1,3 +1,5 @@
+import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +60,18 @@ def test_sentences_come_back_in_order_as_unit_vectors(minilm):
     assert vectors[0] @ vectors[2] > vectors[0] @ vectors[1] + 0.3
 
 
+@pytest.mark.parametrize("pooling", ["mean_tokens", "cls_token"])
+def test_sentences_get_the_librarys_own_vectors_however_they_are_pooled(tmp_path, pooling):
+    from sentence_transformers import SentenceTransformer
+
+    folder = shutil.copytree(model_folder(MINILM), tmp_path / "model")
+    modes = {f"pooling_mode_{mode}": mode == pooling for mode in ("mean_tokens", "cls_token")}
+    (folder / "1_Pooling/config.json").write_text(json.dumps({"word_embedding_dimension": 384} | modes))
+    texts = ["Crème Brûlée", "  spaced out ", "", "a very long stew " * 100]
+    expected = SentenceTransformer(str(folder), device="cpu").encode(texts)
+    np.testing.assert_allclose(SentenceEncoder(str(folder), "cpu").encode(texts), expected, atol=1e-5)
+
+
 def test_cancelling_leaves_the_encoder_usable(minilm):
     job = Job()
     job.stop.set()
@@ -115,5 +129,6 @@ SiglipEncoder({SIGLIP!r}).encode(["rice"])
 SentenceEncoder({MINILM!r}).encode(["rice"])
 import huggingface_hub, tqdm
 print(huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY, type(tqdm.tqdm.get_lock()).__name__)
+print("sentence_transformers" in sys.modules)
 """
-    assert run_python(program) == ("True RLock\n", "")
+    assert run_python(program) == ("True RLock\nFalse\n", "")

@@ -13,7 +13,8 @@ from tools.base.job import check_cancelled
 from tools.base.text import printable
 from tools.models.devices import fast_dtype
 from tools.models.interfaces import Vectors
-from tools.models.loading import Lazy, pretrained, stop_between_layers
+from tools.models.loading import Lazy, pretrained
+from tools.models.sentence_models import load_sentence_model
 
 if TYPE_CHECKING:
     import torch
@@ -93,7 +94,7 @@ def _patches_by_region(patches: int) -> NDArray[np.intp]:
 class SentenceEncoder:
     def __init__(self, name: str, device: str = "auto") -> None:
         self.name = name
-        self._model = Lazy(name, device, _load_sentence_model)
+        self._model = Lazy(name, device, load_sentence_model)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         # Texts of like length share a batch, so that little of it is padding.
@@ -103,10 +104,7 @@ class SentenceEncoder:
 
     def _encode(self, texts: Sequence[str]) -> "torch.Tensor":
         with self._model.use() as model:
-            vectors: torch.Tensor = model.encode(
-                texts, batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
-            )
-            return vectors
+            return model(texts)
 
 
 def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "torch.Tensor"]) -> Vectors:
@@ -141,11 +139,3 @@ def _load_vision_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
 
     tower = pretrained(SiglipVisionModel, folder, device, _dtype(device))
     return SiglipImageProcessorPil.from_pretrained(folder), tower
-
-
-def _load_sentence_model(folder: Path, device: "torch.device") -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
-    stop_between_layers(model)
-    return model
