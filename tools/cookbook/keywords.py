@@ -5,6 +5,7 @@ words, so each common word's scores are kept as arrays, and adding those up give
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,7 @@ def _quoted(word: str) -> str:
 class Keywords:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._retired = lru_cache(1)(self._retired_now)
 
     def add(self, number: int, recipe: Recipe) -> None:
         columns = _columns(recipe)
@@ -64,7 +66,7 @@ class Keywords:
             return []
         scored = np.concatenate([part for word in words for part in self._scored(word, last)])
         totals = np.bincount(scored["id"], scored["score"])
-        retired = np.array(self._database.rows("SELECT id FROM recipes WHERE NOT current"), np.intp)
+        retired = self._retired(last)
         totals[retired[retired < len(totals)]] = 0
         ids = np.flatnonzero(totals > 0)
         if len(ids) > limit:
@@ -84,6 +86,10 @@ class Keywords:
             scores = self._scored_now(word, 0, last).tobytes()
             run("INSERT OR REPLACE INTO common_words VALUES (?, ?, ?)", word, last, scores)
         run("INSERT OR REPLACE INTO facts VALUES ('scored', ?)", last)
+
+    def _retired_now(self, last: int) -> NDArray[np.intp]:
+        """A recipe is retired only by a newer one, so this holds for as long as `last` does."""
+        return np.array(self._database.rows("SELECT id FROM recipes WHERE NOT current"), np.intp)
 
     def _scored(self, word: str, last: int) -> list[NDArray[np.void]]:
         found = self._database.rows("SELECT through, scores FROM common_words WHERE word = ?", word)

@@ -35,8 +35,12 @@ class Food:
         parent = food_table().get(self.kind_of)
         return (self.name, *(parent.lineage if parent else ()))
 
+    @cached_property
+    def _kinds(self) -> frozenset[str]:
+        return frozenset(self.lineage)
+
     def is_a(self, *names: str) -> bool:
-        return any(name in self.lineage for name in names)
+        return not self._kinds.isdisjoint(names)
 
     @property
     def vague(self) -> bool:
