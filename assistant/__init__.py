@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from graphs.events import Draft as Draft
     from graphs.events import Failure as Failure
     from graphs.events import Reply as Reply
+    from graphs.events import Shown as Shown
     from tools.base.errors import BadInput as BadInput
     from tools.base.errors import Cancelled as Cancelled
     from tools.base.errors import Declined as Declined
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from tools.base.job import Event as Event
     from tools.base.job import Progress as Progress
     from tools.base.job import Token as Token
+    from tools.code.code import Code as Code
     from tools.recipe.change import Change as Change
+    from tools.recipe.flow.graph import Triple as Triple
     from tools.recipe.recipe import Recipe as Recipe
 
 # Imported when first asked for, so that `sous --help` and the app's first frame wait for none of them.
@@ -32,10 +35,12 @@ _NAMES_IN = {
     "assistant.api": "Assistant",
     "assistant.conversation": "Conversation",
     "assistant.settings": "Settings",
-    "graphs.events": "Draft Failure Reply",
+    "graphs.events": "Draft Failure Reply Shown",
     "tools.base.errors": "BadInput Cancelled Declined ModelError NoRecipe NotFood SousError StoreError Unclear",
     "tools.base.job": "Event Progress Token",
+    "tools.code.code": "Code",
     "tools.recipe.change": "Change",
+    "tools.recipe.flow.graph": "Triple",
     "tools.recipe.recipe": "Recipe",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names.split()}

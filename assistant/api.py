@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from graphs.attachments import Attached
     from graphs.kitchen import Kitchen
     from tools.answer.reply import Answer
+    from tools.code.code import Code
     from tools.cookbook.cookbook import ImportReport
     from tools.models.interfaces import ChatModel
     from tools.nutrition.totals import Nutrition
@@ -126,6 +127,15 @@ class Assistant:
         from tools.nutrition.totals import nutrition
 
         return nutrition(recipe)
+
+    def code(self, recipe: Recipe) -> "Code":
+        """Its flow graph, as a program, triples, diagrams and a schedule. No model is needed."""
+        from tools.code.code import code_of
+
+        is_named = self.settings.model or not isinstance(self._model, ConfiguredModel)
+        with self._reporting():
+            # Choosing the default model imports torch, which would take far longer than all the rest.
+            return code_of(recipe, self._model if is_named else None)
 
     def ask(self, question: str, recipe: Recipe | None = None) -> "Answer":
         with self._reporting():

@@ -1,10 +1,14 @@
 """What the graphs tell a front, beside `Progress` and `Token`."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tools.base.job import Event
 from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
+
+if TYPE_CHECKING:
+    from tools.code.code import Form
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,13 @@ class Draft(Event):
     """The nearest cookbook recipe, to read while the candidates are made."""
 
     recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Shown(Event):
+    """The reply will hold the open recipe in this form, in a fenced block. A front may keep that form in view."""
+
+    form: "Form"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""A recipe as a graph of operations, from its ingredients to the dish."""
