@@ -205,7 +205,7 @@ def test_a_plant_cream_is_replaced_and_not_just_dropped():
         ),
         (PASTA, "no pine nuts", ["1 tbsp olive oil", "30 g pine nuts"], []),
         (EGGS, "quinoa for the rice and no pancetta", ["1 cup rice", "50 g pancetta"], ["1 cup quinoa"]),
-        (EGGS, "cauliflower rice instead of rice", ["1 cup rice"], ["1 cup cauliflower rice"]),
+        (EGGS, "cauliflower rice instead of rice", ["1 cup rice"], ["370 g cauliflower rice"]),
     ],
 )
 def test_only_the_meant_lines_change(recipe, wish, removed, added):

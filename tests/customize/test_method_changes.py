@@ -211,7 +211,8 @@ def test_hurrying_shortens_only_long_simmers_of_meat(number):
             is_checked_poultry = each.minutes >= 30 and re.search(
                 "74°C|165°F|falls? |shred|cooked through", each.cue
             )
-            assert is_checked_poultry or each.matches({"uses": "{tough_meat}|{ground_meat}"})
+            is_quick_cut = each.matches({"listed": "sirloin|tenderloin|leg steak"})
+            assert is_checked_poultry or each.matches({"uses": "{tough_meat}|{ground_meat}"}) or is_quick_cut
 
 
 WORDS = 'step 0 2 steps add a to remove change : " bake for 10 minutes at 200 no oven the last rename it split tin 20cm'

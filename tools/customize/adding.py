@@ -42,6 +42,8 @@ def line_to_add(recipe: Recipe, name: str, amount: str = "", times: float = 1) -
         r"\b(?:chopped|sliced|diced|grated|shredded|minced|crushed|mashed|ground|dried|powder)\b", name
     ):
         note = ""
+    if is_among(food, ["chocolate"]) and "savory" in dish_roles(recipe):
+        times /= 3
     each = amounts_in_line(serving)[0]
     total, system = each.quantity * exact(portions(recipe) * times), system_of(recipe)
     if amount:

@@ -4,11 +4,15 @@ import re
 from fractions import Fraction
 
 from tools.customize.draft import Draft
-from tools.recipe.edits import SetAmount
+from tools.recipe.amounts import amounts_in_line, splice
+from tools.recipe.edits import Reword, SetAmount
 from tools.recipe.ingredient import Ingredient
+from tools.recipe.ingredient_edits import amounts_of
+from tools.recipe.links import Link
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity
+from tools.recipe.recipe import Recipe
 
 
 def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) -> bool:
@@ -26,6 +30,15 @@ def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) 
         return False
     draft.apply(SetAmount(draft.line(index), str(new)))
     return True
+
+
+def take_share(draft: Draft, index: int, recipe: Recipe, link: Link) -> None:
+    """Lessen a line by the amount that one mention in `recipe` took of it."""
+    item, taken = draft.recipe.ingredients[index], amounts_of(recipe, link)
+    if item.quantity and taken and (left := 1 - taken[0].quantity.size / item.quantity.size) > 0:
+        amount = amounts_in_line(str(item))[0]
+        rest = splice(str(item), [(amount.start, amount.end, str(item.quantity * left))])
+        draft.apply(Reword(draft.line(index), rest.replace(", divided", "")))
 
 
 def top_up(draft: Draft, index: int, extra: Ingredient) -> bool:

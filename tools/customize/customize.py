@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tools.base.errors import BadInput, Declined, SousError, Unclear
 from tools.base.text import joined, one_line
@@ -10,8 +10,10 @@ from tools.customize.draft import Draft
 from tools.customize.fitting import fit_draft, rename_leftovers
 from tools.customize.goals import nutrition_remark, pursue, shortfall_remark
 from tools.customize.granting import grant
+from tools.customize.indirect import Hinted, hinted_wishes, wishes_beside
 from tools.customize.method import asks_only_for_detail, propose_method, unsafe_reason
 from tools.customize.method.dictated import renamed, step_added, step_rewritten
+from tools.customize.method.draft import Proposal
 from tools.customize.planning import Plan, plan_for
 from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
@@ -22,6 +24,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in
 
 if TYPE_CHECKING:
+    from tools.customize.hints import Hints
     from tools.models.interfaces import ChatModel
 
 MAX_WISH_LENGTH = 2000
@@ -33,15 +36,22 @@ _UNKNOWN_FOOD = re.compile(
 
 
 def customize(
-    recipe: Recipe, wish: str, restrictions: Sequence[Restriction] = (), model: "ChatModel | None" = None
+    recipe: Recipe,
+    wish: str,
+    restrictions: Sequence[Restriction] = (),
+    model: "ChatModel | None" = None,
+    hints: "Hints | None" = None,
 ) -> Change:
-    """Raises Declined for what cannot work or is unsafe, and Unclear for what is not understood."""
+    """Raises Declined for what cannot work or is unsafe, and Unclear for what is not understood.
+
+    Without `hints`, an indirect wish is judged by its wording alone.
+    """
     if len(wish) > MAX_WISH_LENGTH:
         raise BadInput(f"A request can have at most {MAX_WISH_LENGTH:,} characters.")
     if reason := unsafe_reason(recipe, wish):
         raise Declined(reason)
     try:
-        return _by_rules(recipe, wish, restrictions)
+        return _understood(recipe, wish, restrictions, hints)
     except Unclear:
         if not (model and model.abilities.writes and wish.strip()):
             raise
@@ -57,7 +67,41 @@ def fit(recipe: Recipe, restrictions: Sequence[Restriction]) -> Change:
     return make_change(recipe, draft.edits, draft.remarks, restrictions)
 
 
-def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Change:
+class _Reading(NamedTuple):
+    text: str
+    """Tidied, and without what was dictated."""
+    guesses: dict[str, str]
+    plan: Plan
+    method: Proposal | None
+    restrictions: list[Restriction]
+
+
+def _understood(recipe: Recipe, wish: str, household: Sequence[Restriction], hints: "Hints | None") -> Change:
+    reading = _read(recipe, wish, household)
+    plan, hinted = reading.plan, list[Hinted]()
+    if not _asks_something(reading, household):
+        hinted = hinted_wishes(reading.text, recipe, hints)
+    elif not reading.method:
+        hinted = wishes_beside(reading.text, recipe, hints)
+    meant = list(dict.fromkeys(each.wish for each in hinted))
+    for spent in filter(None, (each.spent for each in hinted)):
+        wish = reading.text.replace(spent, "")
+    if meant:
+        reading = _read(recipe, "; ".join([wish, *meant]), household)
+    if not _asks_something(reading, household):
+        if not plan.guesses:
+            raise Unclear(_question(reading.text))
+        reading.plan.wishes = plan.guesses
+    taken_as = [f"I took that to mean: {joined(meant)}."] if meant else []
+    return _carried_out(recipe, reading, household, taken_as)
+
+
+def _asks_something(reading: _Reading, household: Sequence[Restriction]) -> bool:
+    plan = reading.plan
+    return bool(reading.method or plan.wishes or plan.named or (plan.fits_household and household))
+
+
+def _read(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> _Reading:
     free_words = _undictated(recipe, one_line(wish))
     text, guesses = tidied(free_words, recipe)
     plan = plan_for(recipe, read_wishes(text, recipe), _allergies_in(free_words))
@@ -73,10 +117,13 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
     method = propose_method(
         recipe, _FIGURES_OF_SPEECH.sub("", wish) if plan.wishes or plan.named else wish, restrictions
     )
-    if not (method or plan.wishes or plan.named or (plan.fits_household and household)):
-        if not plan.guesses:
-            raise Unclear(_question(text))
-        plan.wishes = plan.guesses
+    return _Reading(text, guesses, plan, method, restrictions)
+
+
+def _carried_out(
+    recipe: Recipe, reading: _Reading, household: Sequence[Restriction], taken_as: list[str]
+) -> Change:
+    text, guesses, plan, method, restrictions = reading
     draft = Draft(recipe, [*restrictions, *plan.lacking])
     if method:
         draft.apply(*method[0])
@@ -100,7 +147,9 @@ def _by_rules(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> Ch
     read_as = [
         f'I read "{typed}" as "{word}".' for typed, word in guesses.items() if word.rstrip("s") in named
     ]
-    return make_change(recipe, draft.edits, [*read_as, *draft.remarks, *map(str, refusals)], restrictions)
+    return make_change(
+        recipe, draft.edits, [*taken_as, *read_as, *draft.remarks, *map(str, refusals)], restrictions
+    )
 
 
 def _half_met(draft: Draft, household: Sequence[Restriction]) -> list[Restriction]:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from tools.base.errors import Declined
+from tools.base.errors import Declined, Unclear
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply
 from tools.customize.draft import Draft
+from tools.customize.method.detail import advised
 from tools.customize.reading import GOALS
 from tools.customize.swapping import replace_or_drop, use_substitute
 from tools.customize.targets import lines_in_part
@@ -52,7 +54,11 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
                 ):
                     _make_move(draft, index, move, _POWERS.get(factor, 1))
     if (len(draft.edits) == count and not is_served) or plan.get("always_add") in dish_roles(draft.recipe):
-        _add_one(draft, plan.get("adds", ()))
+        # Where no step can take it, a tip may still serve.
+        with suppress(Unclear), draft.all_or_nothing():
+            _add_one(draft, plan.get("adds", ()))
+    if (len(draft.edits) == count and not is_served) or plan.get("always_tip"):
+        draft.apply(*advised(draft.recipe, plan.get("tips", ())))
     if len(draft.edits) == count and not is_served:
         raise Declined(
             plan.get(
@@ -116,6 +122,7 @@ def _add_one(draft: Draft, adds: Sequence[dict[str, Any]]) -> None:
             and ("needs" not in add or add["needs"] in tags)
         ):
             add_line(draft, line_to_add(recipe, add["use"], times=add.get("times", 1)))
+            _add_one(draft, add.get("then", ()))
             return
     listed = {item.food: index for index, item in enumerate(recipe.ingredients)}
     if same := [

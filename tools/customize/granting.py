@@ -1,45 +1,54 @@
 """Carrying out wishes, one at a time."""
 
-import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from tools.base.data import load_toml
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
-from tools.customize.amounts import multiply, top_up
+from tools.customize.amounts import multiply, take_share, top_up
 from tools.customize.draft import Draft
 from tools.customize.halves import swap_half
+from tools.customize.parts import Part, buy_part, drop_part, scale_part
 from tools.customize.swapping import family_of, replace_or_drop, separate, swap_for
-from tools.customize.targets import LAST_PARTS, line_to_replace, lines_for
+from tools.customize.targets import line_to_replace, lines_for, part_meant
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.amounts import amounts_in_line
-from tools.recipe.edits import Remove, RemoveStep, Reword, RewriteStep, SetAmount, SetTitle
+from tools.recipe.edits import Remove, RemoveStep, RewriteStep, SetAmount
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import amounts_of, without_mention
+from tools.recipe.ingredient_edits import without_mention
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
-from tools.recipe.rewording import without_clauses
 from tools.recipe.roles import is_among, roles_of
 from tools.recipe.substitutes import is_needed
 from tools.recipe.words import is_plural
 
 _SPECIFIC: dict[str, str] = load_toml(__file__, "additions.toml")["specific"]
-_SPREADS_NOTHING = re.compile(r"(?:spread|pour|drizzle|spoon|pipe|swirl)(?: it)? (?:over|on|onto) the", re.I)
 # Beyond these factors, a change to what holds a bake together spoils it.
 _BAKING_RANGE = (0.45, 1.55)
 
 
 def grant(draft: Draft, wish: Wish) -> None:
     """Any wish about named foods."""
+    if wish.kind in ("remove", "more", "less", "times", "buy") and (
+        part := part_meant(draft.recipe, wish.olds[0])
+    ):
+        _change_part(draft, part, wish)
+        return
     match wish.kind:
+        case "buy":
+            if not lines_for(draft.recipe, wish.olds[0]):
+                _use(draft, wish.olds[0], is_instead=True)
+            else:
+                draft.remark(f"Bought {wish.olds[0].name} goes in just the same way.")
         case "swap" | "exchange":
             _swap(draft, wish.olds, wish.news, is_either_way=wish.kind == "exchange")
         case "share":
             _share(draft, wish.olds[0], wish.news[0])
         case "use":
             for thing in wish.news:
-                _use(draft, thing)
+                _use(draft, thing, is_instead=wish.where == "instead")
         case "add":
             for thing in wish.news:
                 _add(draft, thing)
@@ -51,8 +60,18 @@ def grant(draft: Draft, wish: Wish) -> None:
                 _change_amount(draft, thing, wish)
 
 
+def _change_part(draft: Draft, part: Part, wish: Wish) -> None:
+    if wish.kind == "remove":
+        drop_part(draft, part)
+    elif wish.kind == "buy":
+        buy_part(draft, part, wish.olds[0].name)
+    else:
+        scale_part(draft, part, wish.factor)
+
+
 def _lines(draft: Draft, thing: Thing) -> Iterator[int]:
-    if not (found := lines_for(draft.recipe, thing)):
+    # An earlier wish may have seen to it.
+    if not ((found := lines_for(draft.recipe, thing)) or lines_for(draft.original, thing)):
         verb = "are" if is_plural(thing.name.split()[-1]) else "is"
         raise Unclear(f"There {verb} no {thing.name} in this recipe. Which ingredient do you mean?")
     if any(len(draft.recipe.ingredients[index].foods) > 1 for index in found):
@@ -112,19 +131,28 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
 def _share(draft: Draft, old: Thing, new: Thing) -> None:
     if not lines_for(draft.recipe, old):
         old, new = new, old
-    swap_half(draft, next(_lines(draft, old)), new.name)
+    for index in islice(_lines(draft, old), 1):
+        swap_half(draft, index, new.name)
 
 
-def _use(draft: Draft, thing: Thing) -> None:
+def _use(draft: Draft, thing: Thing, *, is_instead: bool = False) -> None:
     same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
-    if thing.amount[:1].isnumeric() and lines_for(draft.recipe, thing):
+    if thing.where in ("top", "side") and not is_instead:
+        _add(draft, thing)
+    elif thing.amount[:1].isnumeric() and lines_for(draft.recipe, thing):
         _change_amount(draft, thing, Wish("set", amount=_amount(thing)))
     elif same and all(
         word in str(draft.recipe.ingredients[same[0]]).lower() for word in thing.name.split()[:-1]
     ):
         draft.remark(f"The recipe already uses {thing.name}.")
-    elif (index := same[0] if same else line_to_replace(draft.recipe, thing)) is None:
+    elif (index := same[0] if same else line_to_replace(draft.recipe, thing, surely=is_instead)) is None:
+        if is_instead:
+            raise Unclear(f"Which ingredient should the {thing.name} take the place of?")
         _add(draft, thing)
+    elif not same and draft.recipe.ingredients[index].food not in {
+        item.food for item in draft.original.ingredients
+    }:
+        _add(draft, thing)  # That place has just gone to another food that was asked for.
     else:
         food = draft.recipe.ingredients[index].food
         # A lemon's zest and its juice change together.
@@ -169,8 +197,6 @@ def _add(draft: Draft, thing: Thing) -> None:
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
-    if kind == "remove" and not lines_for(draft.recipe, thing) and _drop_part(draft, thing.name):
-        return
     restrictions = (
         [*draft.restrictions, Restriction(thing.food.name, "dislike")]
         if thing.food and kind == "remove"
@@ -181,34 +207,15 @@ def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
             replace_or_drop(draft, index, restrictions, prefer_dropping=kind == "remove")
 
 
-def _drop_part(draft: Draft, part: str) -> bool:
-    """A finish with a heading of its own, such as the icing, goes whole. False if there is none."""
-    lines = [n for n, item in enumerate(draft.recipe.ingredients) if part in item.section.lower()]
-    if part not in LAST_PARTS or not lines:
-        return False
-    for index in draft.each(lines):
-        draft.apply(Remove(draft.line(index)))
-    draft.reword_each(draft.sentences()[-3:], lambda text: without_clauses(text, _SPREADS_NOTHING.match))
-    draft.reword({each: "" for each in draft.sentences() if f"the {part}" in each.text.lower()})
-    if (title := re.sub(rf"(?: with)? {part}\b", "", draft.recipe.title, flags=re.I)) != draft.recipe.title:
-        draft.apply(SetTitle(title))
-    return True
-
-
 def _take_off_top(draft: Draft, index: int) -> bool:
     """Where one line goes both in and on the dish, only its last use goes."""
     recipe = draft.recipe
     links = [link for sentence in draft.sentences() for link in sentence.links if link.means(index)]
     if len(links) < 2 or "topping" in roles_of(recipe, index):
         return False
-    total, taken = recipe.ingredients[index].quantity, amounts_of(recipe, links[-1])
     text = without_mention(recipe, links[-1])
     draft.apply(RewriteStep(links[-1].step + 1, text) if text else RemoveStep(links[-1].step + 1))
-    if total and taken and (left := 1 - taken[0].quantity.size / total.size) > 0:
-        line = recipe.ingredients[index]
-        amount = amounts_in_line(str(line))[0]
-        rest = f"{str(line)[: amount.start]}{total * left}{str(line)[amount.end :]}"
-        draft.apply(Reword(draft.line(index), rest.replace(", divided", "")))
+    take_share(draft, index, recipe, links[-1])
     return True
 
 
@@ -216,7 +223,8 @@ def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
     if wish.kind == "more" and not lines_for(draft.recipe, thing):
         _add(draft, thing)
         return
-    lines = list(_lines(draft, thing))
+    if not (lines := list(_lines(draft, thing))):
+        return
     if wish.kind == "set":
         if len(lines) > 1:
             raise Unclear(f"Which one: {joined((str(draft.recipe.ingredients[n]) for n in lines), 'or')}?")

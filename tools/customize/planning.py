@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from tools.customize.reading import GOALS
 from tools.customize.swapping import family_of
-from tools.customize.targets import LAST_PARTS, kinship, lines_for
+from tools.customize.targets import kinship, lines_for, part_meant
 from tools.customize.wishes import Thing, Wish
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Reason, Restriction
-from tools.recipe.substitutes import is_needed
+from tools.recipe.roles import is_among
+from tools.recipe.substitutes import is_needed, known_substitute
 
 _REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "diet", "dislike": "dislike"}
 _SWAPS = ("swap", "exchange", "share")
 # Where one food is named in several of these, the first says what to do with it.
 _REMOVALS = ("swap", "exchange", "remove", "replace", "lack", "without")
-_ORDER = (*_SWAPS, "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
+_ORDER = (*_SWAPS, "buy", "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
 
 
 @dataclass
@@ -56,6 +58,8 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             plan.fits_household = True
         if thing is None or wish.kind in _SWAPS:
             plan.wishes += [wish] * (wish.kind != "fix")
+        elif wish.kind in ("remove", "without", "dislike", "avoid") and part_meant(recipe, thing):
+            plan.wishes.append(replace(wish, kind="remove"))
         elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
             news = _offered_for(recipe, wish, offered)
             used.update(news)
@@ -153,14 +157,17 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
     if not ranked:
         only = [thing for thing, (_, kind) in scores.items() if kind == "use"]
         return tuple(only) if len(scores) == 1 and wish.kind not in _REASONS else ()
-    partners = [
-        thing
-        for thing, (score, kind) in scores.items()
-        if kind in ("have", "use") and family_of(thing.food) in ("acid", "fruit") and not score
-    ]
-    return (
-        (ranked[0], *partners) if recipe.ingredients[lines[0]].name.lower() == "buttermilk" else (ranked[0],)
-    )
+    at_hand = [thing for thing, (_, kind) in scores.items() if kind in ("have", "use") and thing != ranked[0]]
+    # Of "white sugar and molasses" for brown sugar, either may be the one that the other is added to.
+    for first in (ranked[0], *at_hand):
+        others = [thing for thing in (ranked[0], *at_hand) if thing != first]
+        known = known_substitute(recipe, lines[0], first.name, partners=[thing.name for thing in others])
+        parts = [Ingredient(line).food for line in known.lines[1:]] if known else []
+        if partners := [
+            each for each in others if each.food and any(is_among(part, [each.food.name]) for part in parts)
+        ]:
+            return (first, *partners)
+    return (ranked[0],)
 
 
 def _runners_up(recipe: Recipe, wish: Wish, offered: list[Wish]) -> list[Thing]:
@@ -175,7 +182,7 @@ def _plan_removal(recipe: Recipe, plan: Plan, wish: Wish, news: tuple[Thing, ...
     thing = wish.olds[0]
     restriction = Restriction(thing.what, _REASONS.get(wish.kind, "diet"))
     # "No dairy" and "no eggs" rule out a class, hidden sources included; "leave out the eggs" names a line.
-    is_line = thing.food or lines_for(recipe, thing) or thing.name in LAST_PARTS
+    is_line = thing.food or lines_for(recipe, thing)
     is_class = bool(Restriction(thing.what).tags) or not is_line
     is_general = (
         is_class

@@ -10,7 +10,7 @@ from tools.customize.things import AMOUNT, FIRST_DIET, FIRST_LISTED, FIRST_UNLIS
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
-from tools.recipe.words import any_of, stems
+from tools.recipe.words import any_of, singular, stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
 GOALS: dict[str, dict[str, Any]] = load_toml(__file__, "goals.toml")
@@ -32,7 +32,9 @@ _LESS = re.compile(
     r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half"
     r"|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b"
 )
-_NOT = re.compile(r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing)\b")
+_NOT = re.compile(
+    r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing|nowhere|hardly|barely)\b"
+)
 _WANTS = re.compile(
     r"\b(?:make|wants?|like|love|needs?|prefer|could|should|more|extra|add|give|be|get|high(?:er)?|up|boost"
     r"|increase|with(?= *$)|lacks?|lacking|missing|bump|crank|bring|enough)\b"
@@ -41,6 +43,7 @@ _COMPLAINS = re.compile(
     r"\b(?:is|was|its|are|were|theyre|isnt|wasnt|came out|turned out|tastes?|tasted"
     r"|bit|so|way|rather|quite|very|pretty|found)\b"
 )
+_ASKS = re.compile(r"\b(?:make|wants?|needs?)\b")
 _STRONGLY = re.compile(r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really)\b")
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 
@@ -86,14 +89,23 @@ def _goal_patterns() -> list[tuple[str, str, re.Pattern[str]]]:
     ]
 
 
-def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
-    """`text` is a tidied request. What no pattern knows is taken for chatter."""
+def with_marks(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
+    """As `marked`, except that a food's name that is used for a quality stays a word."""
     # "Low carb" asks for fewer, where keto would rule them out.
     text, things = marked(re.sub(r"\blow[- ]carb", "lower carb", text), recipe)
     for mark, thing in things.items():
         is_quality = not thing.food and any(pattern.fullmatch(thing.name) for *_, pattern in _goal_patterns())
-        if is_quality or thing.name in _REQUESTS["qualities"]:
+        is_dish = singular(thing.name) in _REQUESTS["dishes"] and not re.search(
+            rf"{_LISTED}(?<={mark})|\b(?:add|some|top with|serve with) {mark}", text
+        )
+        if is_quality or is_dish or thing.name in _REQUESTS["qualities"]:
             text = text.replace(mark, thing.name)
+    return text, things
+
+
+def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
+    """`text` is a tidied request. What no pattern knows is taken for chatter."""
+    text, things = with_marks(text, recipe)
     text = re.sub(rf"(?<=[,.;]|{_FOOD}) (?:just|only) (?={_FOOD})", "; use ", text)
     plain, text = text, " ".join(_FILLER.sub("", _without_pronouns(text)).split())
     text = _EPITHET.sub(r"\1 ", text)
@@ -141,7 +153,7 @@ def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], 
         )
     elif kind in ("more", "less"):
         factor = _degree(re.split(_CLAUSE_END, plain[: plain.find(slot("old")[0])])[-1], more=kind == "more")
-    return Wish(kind, olds, news, factor, slot("amount"))
+    return Wish(kind, olds, news, factor, slot("amount"), where=rule.get("where", ""))
 
 
 def _degree(words: str, *, more: bool) -> float:
@@ -203,9 +215,11 @@ def _direction(form: str, word: str, before: str, after: str, *, is_alone: bool)
     if "enough" in f"{before} {after}" or (
         form == "nouns" and re.search(r"\b(?:has|theres|got|is) no\b", before)
     ):
-        return form != "opposites" if is_negated or form == "nouns" else None
+        return form != "opposites" if is_negated or form == "nouns" or _ASKS.search(before) else None
     if form == "nouns":
-        is_wanted = is_alone or _WANTS.search(before) or re.match(r" (?:up|boost|rich|packed)\b", after)
+        is_wanted = (
+            is_alone or _WANTS.search(before) or re.match(r" (?:up|boost|rich|packed|would|wouldnt)\b", after)
+        )
         return False if is_less or is_negated else True if is_wanted else None
     is_comparative = word.endswith(("er", "en", " up"))
     is_complaint = _COMPLAINS.search(before) and not (

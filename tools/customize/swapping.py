@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from tools.base.data import load_toml
@@ -11,13 +12,16 @@ from tools.customize.adding import add_line, cook_first, join_list, line_to_add,
 from tools.customize.amounts import top_up
 from tools.customize.cooking import follow_cooking, rewrite
 from tools.customize.draft import Draft
+from tools.customize.starches import follow_starch, is_other_starch, starch_line
+from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import Add, Remove, Replace, Reword
 from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, short_name
 from tools.recipe.links import first_uses
-from tools.recipe.measures import system_of
+from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.quantity import Quantity
+from tools.recipe.recipe import Recipe
 from tools.recipe.restating import counted, purposes_of, restated
 from tools.recipe.restrictions import Restriction
 from tools.recipe.rewording import without_clauses
@@ -102,6 +106,8 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.apply(Replace(draft.line(index), new.text, called))
         rewrite(draft, index, name, substitute.rewrites)
         is_cooked = follow_cooking(draft, index, old, name)
+        if not substitute.rewrites:
+            follow_starch(draft, index, old, name)
     if not sentences:
         draft.apply(*map(Add, substitute.lines[1:]))
         return
@@ -236,8 +242,11 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
     name = _fitting_form(draft, index, name)
     permitted(draft, name)
     food = Ingredient(name).food
-    if not amount and (known := known_substitute(recipe, index, name, draft.restrictions, partners)):
-        use_substitute(draft, index, known)
+    if not amount and is_other_starch(old.food, food) and not _soaks_up(recipe, index, food):
+        use_substitute(draft, index, Substitute((permitted(draft, starch_line(recipe, old, name)),)))
+    elif not amount and (known := known_substitute(recipe, index, name, draft.restrictions, partners)):
+        lines = tuple(_unheaped(recipe, old, line) for line in known.lines)
+        use_substitute(draft, index, replace(known, lines=lines))
     elif are_related(old.food, food) or not old.food:
         if (
             (reason := why_irreplaceable(recipe, index))
@@ -251,7 +260,9 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
             if amount
             else restated(old, _prepared(old, name), system_of(recipe), _ratio(old.food, food))
         )
-        use_substitute(draft, index, Substitute((permitted(draft, line),)))
+        use_substitute(
+            draft, index, Substitute((permitted(draft, line if amount else _unheaped(recipe, old, line)),))
+        )
     elif not is_needed(recipe, index):
         where = "top" if "garnish" in roles_of(recipe, index) else ""
         draft.apply(Remove(draft.line(index)))
@@ -264,6 +275,25 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
         ]
         advice = f"Try {joined(options[:3], 'or')}." if options else why_irreplaceable(recipe, index)
         raise Declined(f"{capitalized(name)} cannot do the job of the {old.name} here. {advice}".strip())
+
+
+def _unheaped(recipe: Recipe, old: Ingredient, line: str) -> str:
+    """A head of lettuce is a weight of kale, not thirteen cups of it."""
+    new = Ingredient(line)
+    is_heap = (
+        new.quantity and new.quantity.unit and new.quantity.unit.kind == "volume" and new.quantity.most > 6
+    )
+    if not (is_heap and new.grams and "cup" in line) or (old.quantity and old.quantity.unit):
+        return line
+    amount = amounts_in_line(line)[0]
+    return f"{kitchen_amount(grams(new.grams), new.food, system_of(recipe))}{line[amount.end :]}"
+
+
+def _soaks_up(recipe: Recipe, index: int, new: Food | None) -> bool:
+    """The rice of a risotto drinks the stock, as only another grain would."""
+    has_stock = any(is_among(item.food, ["stock"]) for item in recipe.ingredients)
+    is_alone = bool(roles_of(recipe, index) & {"side", "precooked", "soup"})
+    return bool(why_irreplaceable(recipe, index)) and has_stock and not (is_alone or is_among(new, ["grain"]))
 
 
 def _is_close(old: Food, new: Food) -> bool:
@@ -310,5 +340,9 @@ def _fitting_form(draft: Draft, index: int, name: str) -> str:
         if applies(rule, roles_of(draft.recipe, index)):
             return str(rule["use"])
     part = old.food.name.rpartition(" ")[2]
-    is_made_of = part in _DATA["parts"] and (food.group != old.food.group or food.group == "fruit")
+    is_made_of = (
+        part in _DATA["parts"]
+        and not is_other_starch(old.food, food)
+        and (food.group != old.food.group or food.group == "fruit")
+    )
     return form if is_made_of and food_named(form := f"{food.name} {part}") else name

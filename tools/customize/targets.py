@@ -3,6 +3,8 @@
 import re
 
 from tools.base.data import load_toml
+from tools.customize.parts import Part, part_named
+from tools.customize.starches import is_other_starch
 from tools.customize.swapping import are_related, family_of
 from tools.customize.wishes import Thing
 from tools.recipe.ingredient_edits import ingredients_named
@@ -47,6 +49,16 @@ def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
     if not found and not (thing.food and thing.food.vague):
         found = [n for n in ingredients_named(recipe, thing.name)[:1] if _is_called(recipe, n, thing)]
     return _in_place(recipe, found, thing.where) or found
+
+
+def part_meant(recipe: Recipe, thing: Thing) -> Part | None:
+    """ "The sauce" is a part of the dish, but "the soy sauce" and a listed jar of salsa are lines."""
+    part = part_named(recipe, thing.name)
+    if not part or (thing.where and thing.where != "top"):
+        return None
+    is_listed = any(item.food is thing.food for item in recipe.ingredients if item.food)
+    is_vague = " " not in thing.name and (not thing.food or thing.food.vague or part.has_heading)
+    return part if not is_listed and (is_vague or not lines_for(recipe, thing)) else None
 
 
 def _is_called(recipe: Recipe, index: int, thing: Thing) -> bool:
@@ -98,8 +110,14 @@ def kinship(recipe: Recipe, index: int, thing: Thing) -> int:
     )
 
 
-def line_to_replace(recipe: Recipe, thing: Thing) -> int | None:
-    """For "use tofu" or "make it with lamb": the line that it would stand in for, if one is clearly that."""
+def line_to_replace(recipe: Recipe, thing: Thing, *, surely: bool = False) -> int | None:
+    """For "use tofu" or "make it with lamb": the line that it would stand in for, if one is clearly that.
+
+    With `surely`, the cook said "instead", so the likest line will do.
+    """
+    starches = [n for n, item in enumerate(recipe.ingredients) if is_other_starch(item.food, thing.food)]
+    if starches and is_among(thing.food, ["vegetable"]):
+        return starches[0]
     has_beans = is_among(thing.food, ["bean", "chickpea"])
     main = ["bean", "chickpea"] if has_beans else ["meat", "poultry", "fish", "shellfish"]
     scores = {
@@ -115,4 +133,7 @@ def line_to_replace(recipe: Recipe, thing: Thing) -> int | None:
     }
     best = max(scores, key=scores.__getitem__, default=None)
     least = 4 if family_of(thing.food) in ("vegetable", "seasoning", "sauce", "fruit") else 3
+    # The fruit of a pie is there to be changed, unlike the banana of a banana bread.
+    is_filling = best is not None and roles_of(recipe, best) >= {"in_title", "pie"}
+    least = 3 if surely or is_filling else least
     return best if best is not None and scores[best][0] >= least else None

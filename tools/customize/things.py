@@ -3,6 +3,7 @@
 import re
 
 from tools.base.data import load_toml
+from tools.customize.parts import PART_NAMES, part_named
 from tools.customize.targets import lines_for
 from tools.customize.wishes import Thing
 from tools.recipe.foods import food_named
@@ -33,6 +34,9 @@ _PER_PERSON = re.compile(
     r"(?:\b(?:use|with|want|only) )*\b(\d|an?|one|two|three) ([a-z]+(?: [a-z]+)?) "
     r"(?:each|apiece|(?:per|a) (?:person|head|serving|portion))\b"
 )
+_PART_ASKED = re.compile(
+    rf"\b(?:the|no|more|extra|less|double|without|skip|bought|made) (?:\w+ )??({PART_NAMES})\b"
+)
 _ELSEWHERE = re.compile(
     r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)|(to serve))\b"
 )
@@ -42,6 +46,7 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     """The text with one character in place of each thing, and what each of those stands for."""
     text = re.sub(r"\b(\w+) free\b(?! (?:of|from|range))", r"\1-free", re.sub("[\ue000-\uf8ff]", "", text))
     text = re.sub(r"\b(egg|meat|flour|sugar|nut|milk)less\b", r"\1-free", text)
+    text = re.sub(r"\bun(frost|glaz|ic)ed\b", "no frosting", text)
     text = _PER_PERSON.sub(lambda found: _for_everyone(found, recipe), text)
     sections = [word for item in recipe.ingredients for word in stems(item.section)[-1:]]
     part = re.compile(
@@ -147,16 +152,12 @@ def _flavor_of(named: Named, text: str, recipe: Recipe) -> Named:
 
 
 def _own_words(text: str, recipe: Recipe, found: list[Named]) -> list[Named]:
-    """Foods that the recipe lists and the table lacks, and its finishes: "skip the drizzle"."""
+    """Foods that the recipe lists and the table lacks, and its parts: "skip the drizzle"."""
     words = {
         word for item in recipe.ingredients for word in item.reading.strange_words if word in stems(item.name)
     }
-    headings = " ".join(item.section for item in recipe.ingredients).lower()
-    words.update(
-        part
-        for part in _REQUESTS["last_parts"]
-        if part in headings and re.search(rf"(?:the|no) (?:\w+y )?{part}", text)
-    )
+    asked = _PART_ASKED.finditer(text)
+    words.update(singular(each[1]) for each in asked if part_named(recipe, each[1]))
     return [
         Named(word[0], *word.span())
         for word in re.finditer(r"\w{4,}", text)

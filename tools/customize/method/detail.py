@@ -1,7 +1,7 @@
 """More detail: the heat, the time and what to look for, by action and food."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Any
 
 from tools.base.data import load_toml
@@ -21,6 +21,7 @@ from tools.recipe.step_words import sentence_at, sentences
 from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "detail.toml")
+_TROUBLES = load_toml(__file__, "troubles.toml")["troubles"]
 
 
 def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
@@ -29,15 +30,38 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     is_queried = quoted and (
         "?" in wish or WISHES.find("puzzled", wish) or not WISHES.find("other_wish", wish)
     )
+    tips = [tip for trouble in _TROUBLES if WORDS[trouble["words"]].search(wish) for tip in trouble["tips"]]
+    is_queried = is_queried or (tips and WISHES.find("every_time", wish))
     if not (WISHES.find("detail", wish) or is_queried) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
-    if not (edits := spelled_out(recipe, steps or range(len(recipe.steps)))):
+    guard = advised(recipe, tips, steps or None) or advised(recipe, tips * (not steps_named(recipe, wish)))
+    edits = [
+        *guard,
+        *spelled_out(apply_edits(recipe, guard), steps or (() if guard else range(len(recipe.steps)))),
+    ]
+    for step in () if edits else steps:
+        edits += advised(recipe, _DATA["last_resorts"], [step])
+    if not edits:
         where = f"step {joined(str(step + 1) for step in steps)}" if steps else "the method"
         raise Unclear(f"I have nothing to add to {where}. Which word or part of it is unclear?")
     after = apply_edits(recipe, edits)
     shown = [f"Step {step + 1}: {after.steps[step]}" for step in steps] if len(steps) == 1 else []
     return edits, [*shown, "Pans and ovens differ, so trust the signs more than the times."]
+
+
+def advised(
+    recipe: Recipe, tips: Iterable[dict[str, Any]], steps: Container[int] | None = None
+) -> list[Edit]:
+    """The first tip that fits an action, said after that action, or `before` it."""
+    draft = Draft(recipe)
+    for tip in tips:
+        for action in draft.actions[:: -1 if tip.get("last") else 1]:
+            if (steps is None or action.step in steps) and action.matches(tip):
+                if (text := worded(recipe, tip["say"])) not in draft.text(action.step):
+                    (draft.precede if tip.get("before") else draft.follow)(action, text)
+                return draft.edits()
+    return []
 
 
 def asks_only_for_detail(wish: str) -> bool:

@@ -9,6 +9,7 @@ from tools.measure.minutes import written_time
 from tools.recipe.links import first_uses
 
 _EATEN_COOKED = ("egg", "flour", "pasta", "grain", "vegetable", "mushroom", "fruit", "baking", "prepared")
+_COOKED_BY_A_HOT_SAUCE = ("pea", "corn", "spinach", "scallion", "tomato", "olive", "roasted red pepper")
 _PASTA_MINUTES_MORE = 3
 
 
@@ -31,12 +32,15 @@ def finishing_bake(draft: Draft) -> Action | None:
     for item, step in used:
         food = item.food
         needs_heat = not food or food.group in _EATEN_COOKED or "raw" in food.traits
-        if needs_heat and (
-            step not in heated or (food and (food.group in ("egg", "poultry") or food.is_a("pastry")))
+        if (
+            needs_heat
+            and not (food and food.is_a(*_COOKED_BY_A_HOT_SAUCE))
+            and (step not in heated or (food and (food.group in ("egg", "poultry") or food.is_a("pastry"))))
         ):
             return None
     has_topping = any(
-        item.food and (item.food.group == "cheese" or item.food.is_a("breadcrumb")) for item, _ in used
+        item.food and (item.food.group == "cheese" or item.food.is_a("breadcrumb", "cracker"))
+        for item, _ in used
     )
     is_parcooked = any(
         WORDS["half[ -]cooked|parboil|par-cook|almost tender|barely tender"].search(action.text)

@@ -50,7 +50,7 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
         with_canned_pulses(recipe) if limit and limit < _DATA["canned"]["under"] else ([], [])
     )
     draft = Draft(apply_edits(recipe, first_edits))
-    savings = sorted(_savings(draft), key=lambda saving: saving.minutes - saving.action.minutes)
+    savings = sorted(_savings(draft, limit), key=lambda saving: saving.minutes - saving.action.minutes)
     only_waits = skipped and not limit and not WISHES.find("faster", wish)
     if only_waits:
         savings = [saving for saving in savings if saving.action.place == "waiting"]
@@ -132,12 +132,14 @@ def _total(recipe: Recipe) -> float:
     return float(recipe.times.total or sum(minutes_in(recipe)) + allowance)
 
 
-def _savings(draft: Draft) -> list[_Saving]:
-    return [saving for action in draft.actions if (saving := _saving(draft.recipe, action))]
+def _savings(draft: Draft, limit: float | None) -> list[_Saving]:
+    return [saving for action in draft.actions if (saving := _saving(draft.recipe, action, limit))]
 
 
-def _saving(recipe: Recipe, action: Action) -> _Saving | None:
+def _saving(recipe: Recipe, action: Action, limit: float | None) -> _Saving | None:
     for rule in _DATA["savings"]:
+        if "under" in rule and not (limit and limit < rule["under"]):
+            continue
         if "hotter" in rule and not can_go_hotter(recipe, rule["hotter"]):
             continue
         if action.time and action.matches(rule) and (lines := line_edits(recipe, action, rule)) is not None:

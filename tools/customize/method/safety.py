@@ -104,6 +104,8 @@ def _foods(recipe: Recipe, said: str, asked: str) -> Iterator[str]:
     yield from _kinds(meats or own)
     keeps = _WORDS.find("keeps", recipe.title) and not _WORDS.find("moist", recipe.title)
     names_perishable = _WORDS.find("spoils", asked) or "raw flesh" in set(_kinds(named))
+    # To soak dried beans is harmless, but not to soak the chicken.
+    names_perishable = names_perishable or (_WORDS.find("steeps", asked) and "raw flesh" in set(_kinds(own)))
     if names_perishable or not (keeps or _WORDS.find("harmless", asked)):
         yield "perishable"
     if not _WORDS.find("preserve", recipe.title):

@@ -33,7 +33,7 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
         for time in durations_in(wish)
         if not re.search(r"\b(?:not|of|than|from|in|within|have|got) $", wish[: time.start])
     ]
-    if not times or WISHES["{add_step}|{no_wait}|{no_time_for}|{ahead}|tops|or less"].search(wish):
+    if not times or WISHES["{add_step}|{no_wait}|{no_time_for}|{ahead}|tops|or less|cant|wont"].search(wish):
         return None
     draft, steps = Draft(recipe), steps_named(recipe, wish)
     old = {time.most for time in durations_in(wish) if time not in times}
@@ -106,7 +106,7 @@ def _check_time(action: Action, minutes: float) -> None:
     needs_time = (
         action.place == "oven"
         or action.has_raw_meat
-        or (action.minutes > 30 and has_meat)
+        or (has_meat and (action.minutes > 30 or action.place == "deep"))
         or action.matches({"uses": "{dried_pulses}"})
     )
     is_enough = minutes >= _ENOUGH_SIMMERING and action.matches(_COOKED_BY_THEN)

@@ -43,6 +43,8 @@ def line_edits(recipe: Recipe, action: Action, rule: Mapping[str, Any]) -> list[
         elif WORDS[cuts["large"]].search(str(item)) and not WORDS[cuts["whole"]].search(str(item)):
             size = cuts["metric" if _is_metric(recipe) else "us"]
             edits.append(Reword(str(item), WORDS[cuts["large"]].sub(size, str(item), count=1)))
+        elif WORDS[cuts["pulled"]].search(action.method) and not WORDS[cuts["whole"]].search(str(item)):
+            edits.append(Reword(str(item), f"{item}, {cuts['metric' if _is_metric(recipe) else 'us']}"))
         else:
             return None
     return edits if edits or action.place == "hob" else None

@@ -1,0 +1,93 @@
+"""One starch for another. Rice, pasta and their stand-ins are measured and cooked each in their own way."""
+
+import re
+
+from tools.base.data import load_toml
+from tools.customize.doneness import heats
+from tools.customize.draft import Draft, Sentence
+from tools.recipe.amounts import splice
+from tools.recipe.edits import Remove
+from tools.recipe.foods import Food
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.links import first_uses
+from tools.recipe.measures import grams, kitchen_amount, system_of
+from tools.recipe.recipe import Recipe
+from tools.recipe.restating import purposes_of, weighed_out
+from tools.recipe.roles import is_among
+from tools.recipe.timing import durations_in
+
+_ROWS = load_toml(__file__, "cooking.toml")["starches"]
+_LIQUIDS = ("water", "salt")
+_COOKED = re.compile(r"\b(?:cooked|leftover|day-old|steamed)\b")
+
+
+def _row(food: Food | None) -> dict[str, str]:
+    return next((row for row in _ROWS if is_among(food, row["foods"])), {})
+
+
+def is_other_starch(old: Food | None, new: Food | None) -> bool:
+    return bool(_row(old) and _row(new)) and _row(old) is not _row(new)
+
+
+def starch_line(recipe: Recipe, old: Ingredient, name: str) -> str:
+    """Weight for weight, and cooked where the old one was."""
+    food, system = Ingredient(name).food, system_of(recipe)
+    is_vegetable = is_among(food, ["vegetable"])
+    if _COOKED.search(old.text) and not (is_vegetable or _COOKED.search(name)):
+        name = f"cooked {name}"
+    if not old.grams or not old.quantity:
+        return ", ".join([name.capitalize(), *purposes_of(old)])
+    # A vegetable does not swell as it cooks.
+    weight = old.grams * (2 if is_vegetable and not _COOKED.search(old.text) else 1)
+    is_by_the_cup = old.quantity.unit and old.quantity.unit.kind == "volume"
+    if is_by_the_cup and is_among(old.food, ["grain"]) and is_among(food, ["grain"]):
+        line = f"{old.quantity} {name}"
+    elif is_among(food, ["pasta", "vegetable"]):
+        line = f"{kitchen_amount(grams(weight), food, system)} {name}"
+    else:
+        line = weighed_out(weight, name, system)
+    return ", ".join([line, *purposes_of(old)])
+
+
+def follow_starch(draft: Draft, index: int, old: Ingredient, name: str) -> None:
+    """One that cooks on its own gets its own method; one that cooks in the dish gets its own time."""
+    new = draft.recipe.ingredients[index]
+    if not is_other_starch(old.food, new.food) or _COOKED.search(old.text):
+        return
+    row, sentences = _row(new.food), draft.sentences_from(index)
+    own = _cooked_alone(draft, index, sentences)
+    if any(heats(each.text) or re.search(r"\bsoak\b", each.text, re.I) for each in own):
+        used = first_uses(draft.recipe)
+        lead = "Meanwhile, " if any(each.text.startswith("Meanwhile") for each in own) else ""
+        text = row["alone"].format(name)
+        if any(each.text.startswith("Drain") and each.names(index) for each in sentences if each not in own):
+            text = text.replace(", and drain", "")
+        draft.reword(dict.fromkeys(own, "") | {own[0]: lead + text[0].lower() + text[1:]})
+        spare = {line for each in own for link in each.links for line in link.meant} & set(used)
+        still_named = {line for each in draft.sentences() for link in each.links for line in link.meant}
+        for line in draft.each(sorted(spare - still_named - {index})):
+            draft.apply(Remove(draft.line(line)))
+    elif wet := next((each for each in sentences if _is_wet_and_timed(each)), None):
+        time = durations_in(wet.text)[0]
+        # The time may be that of the meat, so it is never cut.
+        if durations_in(row["time"])[0].least > time.most:
+            draft.reword({wet: splice(wet.text, [(time.start, time.end, row["time"])])})
+            draft.cook_longer(durations_in(row["time"])[0].most - time.most)
+        draft.remark(row["in_dish"].format(name))
+
+
+def _is_wet_and_timed(sentence: Sentence) -> bool:
+    return bool(durations_in(sentence.text) and re.search(r"simmer|boil|cover|ladle", sentence.text, re.I))
+
+
+def _cooked_alone(draft: Draft, index: int, sentences: list[Sentence]) -> list[Sentence]:
+    """The first run of sentences, if they name only it, water and salt."""
+    own: list[Sentence] = []
+    for sentence in sentences:
+        foods = [link.food for link in sentence.links if link.ingredients and not link.means(index)]
+        is_elsewhere = own and (sentence.step != own[0].step or re.search(r"\bserve\b", sentence.text, re.I))
+        if is_elsewhere or not all(is_among(food, _LIQUIDS) for food in foods):
+            break
+        own.append(sentence)
+    joins_a_dish = own and re.search(r"\b(?:add|stir in|tip in)\b", own[0].text, re.I)
+    return [] if joins_a_dish and "water" not in own[0].text else own
