@@ -1,0 +1,1 @@
+from tests.models.conftest import disc, small_llava  # noqa: F401 - fixtures
