@@ -11,7 +11,7 @@ from torch import nn
 
 from tools.base.errors import BadInput, Cancelled, ModelError
 from tools.base.job import Job
-from tools.training.loop import Checkpoints, Schedule, Task, train
+from tools.training.loop import Checkpoints, Schedule, Task, processes, train
 
 INPUTS = torch.randn(40, 3, generator=torch.Generator().manual_seed(1))
 TARGETS = INPUTS @ torch.tensor([[2.0], [-1.0], [0.5]]) + 3
@@ -101,7 +101,7 @@ def test_a_loss_that_is_no_number_stops_the_run():
 def test_two_processes_learn_what_one_does(tmp_path):
     environment = {"ACCELERATE_USE_CPU": "true", "WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2"}
     environment |= {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
-    processes = [
+    started = [
         subprocess.Popen(
             [sys.executable, __file__, tmp_path],
             env=os.environ | environment | {"RANK": rank, "LOCAL_RANK": rank},
@@ -109,9 +109,9 @@ def test_two_processes_learn_what_one_does(tmp_path):
         for rank in "01"
     ]
     try:
-        assert [process.wait(120) for process in processes] == [0, 0]
+        assert [process.wait(120) for process in started] == [0, 0]
     finally:
-        for process in processes:
+        for process in started:
             process.kill()
     alone, together = network(), network()
     expected = train(alone, PLAIN, SCHEDULE)
@@ -121,11 +121,9 @@ def test_two_processes_learn_what_one_does(tmp_path):
 
 
 if __name__ == "__main__":
-    from accelerate import PartialState
-
     folder = Path(sys.argv[1])
     rank = int(os.environ["RANK"])
     torch.distributed.init_process_group("gloo", (folder / "meeting").as_uri(), world_size=2, rank=rank)
-    assert PartialState(cpu=True).num_processes == 2
+    assert processes().num_processes == 2
     train(network(), PLAIN, SCHEDULE, Checkpoints(folder), at_once=3)
     torch.distributed.destroy_process_group()

@@ -95,6 +95,15 @@ class _Objective(nn.Module):
         return self.loss(self.module, batch)
 
 
+def processes() -> Accelerator:
+    """This process's place among those launched. Ask only here: the first call to accelerate settles it for good."""
+    return Accelerator(
+        cpu=not torch.accelerator.is_available(),
+        device_placement=False,
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+    )
+
+
 def train(
     module: nn.Module,
     task: Task[Any],
@@ -110,9 +119,7 @@ def train(
     """
     if task.size < 1:
         raise BadInput("There is nothing to train on.")
-    accelerator = Accelerator(
-        device_placement=False, kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)]
-    )
+    accelerator = processes()
     if accelerator.num_processes > schedule.batch_size:
         raise BadInput(f"{accelerator.num_processes} processes need a batch size of at least that.")
     if accelerator.num_processes > 1:
@@ -167,8 +174,8 @@ class _Run:
                     return
 
     def _step(self, step: int) -> None:
-        rank, processes = self.accelerator.process_index, self.accelerator.num_processes
-        mine = _examples_at(step, self.task.size, self.schedule)[rank::processes]
+        rank, count = self.accelerator.process_index, self.accelerator.num_processes
+        mine = _examples_at(step, self.task.size, self.schedule)[rank::count]
         random = Random(f"{self.schedule.seed} {step} {rank}")
         # torch.manual_seed visits every kind of device, which takes longer than a small head's step.
         seeder = torch.default_generator if self.device.type == "cpu" else torch
@@ -181,7 +188,7 @@ class _Run:
             is_last = start + self.at_once >= len(mine)
             with nullcontext() if is_last else self.accelerator.no_sync(self.objective):
                 loss = self.objective(batch) * (len(numbers) / self.schedule.batch_size)
-                self.accelerator.backward(loss * processes)  # The processes' gradients are averaged.
+                self.accelerator.backward(loss * count)  # The processes' gradients are averaged.
             total += loss.item()
         if not math.isfinite(total := self._summed(total)):
             raise ModelError(f"The loss at step {step + 1} is not a number; try a lower learning rate.")

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 
 import torch
-from accelerate import PartialState  # type: ignore[import-untyped]
 
 from tools.base.job import Progress, report
 from tools.generate.training import sdra
@@ -16,7 +15,7 @@ from tools.generate.training.corpus import Corpus
 from tools.generate.training.options import LoraOptions, LoraReport
 from tools.generate.training.student import Lesson, Student
 from tools.models.loading import Lazy
-from tools.training.loop import Checkpoints, Schedule, Task, train
+from tools.training.loop import Checkpoints, Schedule, Task, processes, train
 
 
 def train_lora(corpus: Corpus, model: str, device: str, folder: Path, options: LoraOptions) -> LoraReport:
@@ -49,7 +48,7 @@ def train_lora(corpus: Corpus, model: str, device: str, folder: Path, options: L
     )
     before: dict[str, float] = {}
     after: dict[str, float] = {}
-    if is_main := PartialState().is_main_process:
+    if is_main := processes().is_main_process:
         student.save(folder)
         if outcome.finished:
             before, after = _held_out_losses(

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from accelerate import PartialState  # type: ignore[import-untyped]
 from peft import LoraConfig, get_peft_model
 from PIL.Image import Image
 from safetensors.torch import load_file, save_file
@@ -21,6 +20,7 @@ from tools.models.loading import pretrained
 from tools.models.photos import open_photo
 from tools.models.vlm.prompting import Prompter
 from tools.models.vlm.weights import architecture_of
+from tools.training.loop import processes
 
 _MOST_KEPT_BYTES = 20 * 10**9
 
@@ -39,8 +39,8 @@ class Lesson(NamedTuple):
 
 class Student:
     def __init__(self, name: str, folder: Path, device: torch.device, rank: int, seed: int) -> None:
-        if (processes := PartialState()).num_processes > 1:
-            device = processes.device
+        if processes().num_processes > 1:
+            device = processes().device
         self.name, self.device = name, device
         self._prompter = Prompter(folder, architecture_of(folder, name))
         # float16 would need its gradients scaled.
@@ -101,7 +101,7 @@ class Student:
         seen = self._seen(open_photo(photo))
         folder.mkdir(parents=True, exist_ok=True)
         if sum(1 for _ in folder.iterdir()) * seen["features"].nbytes < _MOST_KEPT_BYTES:
-            unfinished = path.with_suffix(f".{PartialState().process_index}")
+            unfinished = path.with_suffix(f".{processes().process_index}")
             save_file(seen, unfinished)
             unfinished.replace(path)
         return seen
