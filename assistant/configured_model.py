@@ -36,7 +36,11 @@ class ConfiguredModel:
                 settings.api_key.get_secret_value() if settings.api_key else None,
             )
         return LocalModel(
-            settings.model or default_chat_model(settings.device), settings.device, settings.adapter
+            settings.model or default_chat_model(settings.device, settings.precision),
+            settings.device,
+            settings.adapter,
+            precision=settings.precision,
+            cuda_graphs=settings.cuda_graphs,
         )
 
     @property

@@ -32,6 +32,10 @@ class Settings(BaseSettings):
     device: str = Field(
         "auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$", description="Where local models run."
     )
+    precision: Literal["auto", "full", "8bit", "4bit"] = Field(
+        "auto", description="Of a local model's weights."
+    )
+    cuda_graphs: bool = Field(False, description="Replay a local model's steps as CUDA graphs.")
     server_url: str | None = Field(None, description="An OpenAI-compatible server to use as the model.")
     api_key: SecretStr | None = Field(None, description="That server's key.")
     photo_encoder: str = Field("google/siglip-base-patch16-224", description="A SigLIP model.")

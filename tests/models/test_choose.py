@@ -36,3 +36,28 @@ def test_the_default_fits_the_device(kind, gigabytes, expected):
 )
 def test_who_writes(name, override, writes):
     assert LocalModel(name, writes=override).abilities.writes is writes
+
+
+@pytest.mark.parametrize(
+    ("kind", "gigabytes", "precision", "expected"),
+    [
+        ("cuda", 12.6, "4bit", ONEVISION),
+        ("cuda", 12.6, "8bit", LLAVA),
+        ("cuda", 6, "4bit", SMALL),
+        ("mps", 12.6, "4bit", SMALL),
+    ],
+)
+def test_fewer_bits_allow_a_larger_default(kind, gigabytes, precision, expected):
+    assert chat_model_for(kind, gigabytes, precision) == expected
+
+
+@pytest.mark.parametrize(
+    ("card", "weights", "expected"), [(12.6, 14.1, "4bit"), (12.6, 1, "full"), (17, 14.1, "full")]
+)
+def test_a_gpus_model_is_quantized_only_if_it_cannot_fit(card, weights, expected, monkeypatch):
+    import torch
+
+    from tools.models.vlm.weights import precision_for
+
+    monkeypatch.setattr("tools.models.vlm.weights.memory_gb", lambda _: card)
+    assert precision_for(torch.device("cuda"), weights) == expected

@@ -3,9 +3,12 @@
 import copy
 import json
 import shutil
+from functools import partial
+from random import Random
 
 import pytest
 import torch
+from torch.fx.experimental.proxy_tensor import make_fx
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from tools.base.errors import Cancelled, ModelError
@@ -13,7 +16,12 @@ from tools.base.job import Job, Progress, Token
 from tools.base.text import printable
 from tools.models.hub import model_folder
 from tools.models.local import LocalModel
-from tools.models.vlm.tree import TokenTree
+from tools.models.vlm.engine import Engine, Pace
+from tools.models.vlm.fixed_rows import FixedRows
+from tools.models.vlm.prompting import Prompter
+from tools.models.vlm.reply import Reply
+from tools.models.vlm.rows import Rows
+from tools.models.vlm.weights import architecture_of, load_with_bitsandbytes
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 QUESTIONS = ["Is there rice in it?", "Is there rice?", "Is there rice in it?", "Hot?", ""]
@@ -33,12 +41,12 @@ def full_precision(monkeypatch):
 
 @pytest.fixture(scope="module")
 def smolvlm():
-    return LocalModel(SMOLVLM, "cpu")
+    return LocalModel(SMOLVLM, "cpu", precision="full")
 
 
 @pytest.fixture
 def llava(small_llava):
-    return LocalModel(str(small_llava[0]), "cpu")
+    return LocalModel(str(small_llava[0]), "cpu", precision="full")
 
 
 def plain_inputs(processor, prompt, photo):
@@ -145,19 +153,103 @@ def test_cancelling_stops_between_layers_and_spoils_nothing(llava, disc):
 
 
 def test_a_batch_too_large_for_memory_is_split(llava, disc, monkeypatch):
-    expected, grow = llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6), TokenTree.grow
-    room = 2
+    photo, run, room = disc("red"), Rows.run, 2
+    replies, answers = llava.complete(QUESTIONS, photo=photo, max_tokens=6), llava.confirm(photo, QUESTIONS)
 
-    def grow_within_room(tree, branches, additions):
-        if len(branches) > room and len(additions[0]) == 1:
+    def run_within_room(rows, embedded, *rest):
+        # Only once the replies are begun, or on reading the questions.
+        if len(rows.lengths) > room and (
+            embedded.shape[1] <= len(QUESTIONS) or len(rows.cache[0][0][0, 0]) == longest
+        ):
             raise torch.OutOfMemoryError("CUDA out of memory.")
-        return grow(tree, branches, additions)
+        return run(rows, embedded, *rest)
 
-    monkeypatch.setattr(TokenTree, "grow", grow_within_room)
-    assert llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6) == expected
+    with llava._engine.use() as engine:
+        longest = len(engine._tokens(QUESTIONS[0], engine._look(photo).tokens))
+    monkeypatch.setattr(Rows, "run", run_within_room)
+    monkeypatch.setattr("tools.models.vlm.engine.release_memory", lambda: splits.append(1))
+    splits = []
+    assert llava.complete(QUESTIONS, photo=photo, max_tokens=6) == replies
+    assert splits
+    splits = []
+    assert llava.confirm(photo, QUESTIONS) == pytest.approx(answers, abs=1e-5)
+    assert splits
     room = 0
     with pytest.raises(ModelError, match="not enough memory"):
-        llava.complete(QUESTIONS, photo=disc("red"), max_tokens=6)
+        llava.complete(QUESTIONS, photo=photo, max_tokens=6)
+
+
+def traced(step, example):
+    """As a CUDA graph does, this replays the recorded operations and none of the Python around them."""
+    return make_fx(lambda inputs: step(inputs))(example)
+
+
+@pytest.mark.parametrize(
+    "pace",
+    [Pace(), Pace.on(torch.device("cuda")), Pace(partial(FixedRows, recorder=traced), 3)],
+    ids=["cpu", "gpu", "replayed"],
+)
+def test_drafts_right_and_wrong_change_no_reply(llava, small_llava, disc, pace, monkeypatch):
+    photo, prompts = disc("red"), ["Hot?", "Is there rice in it?", "stew " * 45]
+    expected = [plain_reply(*small_llava[1:], prompt, photo, 16) for prompt in prompts]
+    known, passes, random = {}, [], Random(0)
+
+    def remember(reply, most):
+        known[tuple(reply.prompt)] = reply.tokens
+        return []
+
+    def guess(reply, most):
+        draft = known[tuple(reply.prompt)][len(reply.tokens) : -1][: random.randint(0, most)]
+        passes.append(1)
+        return [token if random.random() < 0.9 else 9 for token in draft]
+
+    monkeypatch.setattr(Reply, "draft", remember)
+    assert llava.complete(prompts, photo=photo, max_tokens=16) == expected
+    monkeypatch.setattr(Reply, "draft", guess)
+    with llava._engine.use() as engine:
+        engine._pace = pace
+    assert llava.complete(prompts, photo=photo, max_tokens=16) == expected
+    assert len(passes) < 0.6 * sum(map(len, known.values()))
+
+
+def test_drafts_change_no_reply_under_a_grammar(llava):
+    schema = {"type": "array", "items": SCHEMA, "minItems": 4}
+    prompts = ['[{"colour":"red","round":true},{"colour":"blue","round":false}]', "Hot?"]
+    replies = []
+    for pace in (Pace(longest_draft=0), Pace(), Pace.on(torch.device("cuda"))):
+        with llava._engine.use() as engine:
+            engine._pace = pace
+        replies.append(llava.complete(prompts, max_tokens=110, schema=schema))
+    assert replies[0] == replies[1] == replies[2]
+    assert all(reply.count('"round":') >= 3 for reply in replies[0])
+
+
+def test_json_that_loops_is_stopped(llava):
+    schema = {"type": "array", "items": {"const": "Stir."}, "minItems": 200}
+    [reply] = llava.complete(["Hot?"], max_tokens=1500, schema=schema)
+    assert 3 < reply.count("Stir.") < 12
+
+
+@pytest.mark.parametrize(("precision", "error"), [("8bit", 0.1), ("4bit", 0.45)])
+def test_bitsandbytes_quantizes_the_language_model_alone(llava, small_llava, disc, precision, error):
+    bitsandbytes = pytest.importorskip("bitsandbytes")
+
+    folder, cpu = small_llava[0], torch.device("cpu")
+    model = load_with_bitsandbytes(folder, cpu, None, precision)
+    kinds = (bitsandbytes.nn.Linear4bit, bitsandbytes.nn.Linear8bitLt)
+    quantized = [name for name, layer in model.named_modules() if isinstance(layer, kinds)]
+    assert len(quantized) == 14 and all("language_model" in name for name in quantized)
+    engine = Engine(model, Prompter(folder, architecture_of(folder, "")), Pace.on(torch.device("cuda")))
+    with torch.inference_mode():
+        assert engine.confirm(disc("red"), QUESTIONS) == pytest.approx(
+            llava.confirm(disc("red"), QUESTIONS), abs=error
+        )
+        assert json.loads(engine.complete(["Hot?"], None, 60, SCHEMA)[0]).keys() == {"colour", "round"}
+
+
+def test_a_precision_that_the_device_lacks_is_refused(small_llava):
+    with pytest.raises(ModelError, match="cannot run 4bit weights; set precision to auto"):
+        LocalModel(str(small_llava[0]), "cpu", precision="4bit").complete(["Hot?"], max_tokens=1)
 
 
 def test_control_tokens_in_a_prompt_stay_text(llava, disc):
@@ -170,7 +262,8 @@ def test_a_prompt_past_the_context_is_refused(llava):
         llava.complete(["stew " * 1000], max_tokens=1)
 
 
-def test_a_cpu_with_bfloat16_uses_it(llava, small_llava, disc, monkeypatch):
+def test_a_cpu_with_bfloat16_uses_it(small_llava, disc, monkeypatch):
+    llava = LocalModel(str(small_llava[0]), "cpu")
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
     expected = plain_yes(*small_llava[1:], "Hot?", disc("red"))
     assert llava.confirm(disc("red"), ["Hot?"]) == pytest.approx([expected], abs=0.05)
@@ -187,9 +280,13 @@ def test_a_lora_adapter_changes_the_output_as_peft_does(llava, small_llava, disc
     lora = LoraConfig(r=4, lora_alpha=32, target_modules=["q_proj", "v_proj"], init_lora_weights=False)
     tuned = get_peft_model(copy.deepcopy(model), lora).eval()
     tuned.save_pretrained(tmp_path)
-    replies = LocalModel(str(folder), "cpu", tmp_path).complete(["Hot?"], photo=disc("red"), max_tokens=8)
+    adapted = LocalModel(str(folder), "cpu", tmp_path, precision="full")
+    replies = adapted.complete(["Hot?"], photo=disc("red"), max_tokens=8)
     assert replies == [plain_reply(tuned, processor, "Hot?", disc("red"), 8)]
     assert replies != llava.complete(["Hot?"], photo=disc("red"), max_tokens=8)
+    assert LocalModel(str(folder), "cpu", tmp_path).confirm(disc("red"), QUESTIONS) == pytest.approx(
+        adapted.confirm(disc("red"), QUESTIONS), abs=0.1
+    )
 
     for change in ({"r": 2}, {"target_modules": ["k_proj"]}):
         LoraConfig(**{"r": 4, "target_modules": ["q_proj", "v_proj"], **change}).save_pretrained(tmp_path)

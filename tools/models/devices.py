@@ -1,7 +1,8 @@
 """Which processor runs a model, and in which precision."""
 
+import gc
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from tools.base.errors import BadInput, ModelError
 from tools.base.text import one_line
@@ -9,6 +10,9 @@ from tools.models.quiet import silence_libraries
 
 if TYPE_CHECKING:
     import torch
+
+Precision = Literal["auto", "full", "8bit", "4bit"]
+"""Of a vision-language model's weights."""
 
 _DEVICE = re.compile(r"auto|cpu|mps|cuda(:(0|[1-9]\d?))?")
 
@@ -45,3 +49,18 @@ def memory_gb(device: "torch.device") -> float:
     if device.type == "cuda":
         return float(torch.cuda.get_device_properties(device).total_memory / 1e9)
     return torch.mps.recommended_max_memory() / 1e9 if device.type == "mps" else 0
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Only CUDA has an exception class for it."""
+    return isinstance(error, MemoryError) or bool(re.search(r"out of memory|allocate memory", str(error)))
+
+
+def release_memory() -> None:
+    """Hands back to the GPU what no tensor uses any longer."""
+    import torch
+
+    gc.collect()
+    torch.cuda.empty_cache()
+    if torch.backends.mps.is_available():
+        torch.mps.empty_cache()

@@ -17,7 +17,7 @@ class Architecture:
 @dataclass(frozen=True)
 class Profile:
     writes: bool = False
-    default_from_gb: float | None = None
+    default_from_gb: Mapping[str, float] = field(default_factory=dict)
 
 
 _TABLES = tomllib.loads(files("tools.models").joinpath("profiles.toml").read_text(encoding="utf-8"))

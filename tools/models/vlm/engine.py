@@ -1,9 +1,9 @@
 """Greedy replies and yes-or-no probabilities from a loaded vision-language model."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import torch
 from llguidance import LLTokenizer
@@ -12,107 +12,131 @@ from PIL.Image import Image
 
 from tools.base.errors import ModelError
 from tools.base.job import Token, report
+from tools.models.devices import Precision, is_out_of_memory, release_memory
 from tools.models.progress import report_written
+from tools.models.vlm.fixed_rows import WIDTHS, FixedRows, as_cuda_graph
 from tools.models.vlm.grammar import JsonGrammar
 from tools.models.vlm.prompting import Prompter
-from tools.models.vlm.tree import Branch, SeenPhoto, TokenTree
+from tools.models.vlm.reply import Reply
+from tools.models.vlm.rows import Rows, SeenPhoto
+
+T = TypeVar("T")
 
 
-@dataclass
-class _Reply:
-    prompt: list[int]
-    limit: int
-    grammar: JsonGrammar | None
-    streams: bool
-    tokens: list[int] = field(default_factory=list)
-    shown: str = ""
-    finished: bool = False
+@dataclass(frozen=True)
+class Pace:
+    """How a device gets through the work. No choice here changes a reply."""
+
+    rows: Callable[[Any, int, int], Rows] = Rows
+    longest_draft: int = 32
+
+    @classmethod
+    def on(cls, device: torch.device, cuda_graphs: bool = False, precision: Precision = "auto") -> "Pace":
+        if device.type == "cpu":
+            return cls()
+        # bitsandbytes' 8-bit product looks for outliers as it runs, which a graph cannot record.
+        recorder = as_cuda_graph if cuda_graphs and device.type == "cuda" and precision != "8bit" else None
+        # Room is left for the last chosen token and those that the grammar forced after it.
+        return cls(partial(FixedRows, recorder=recorder), WIDTHS[-1] - 4)
 
 
 class Engine:
     """For one thread at a time."""
 
-    def __init__(self, model: Any, prompter: Prompter) -> None:
+    def __init__(self, model: Any, prompter: Prompter, pace: Pace) -> None:
         self._model = model
         self._decoder = model.get_decoder()
         self._head = model.get_output_embeddings()
         self._prompter = prompter
+        self._pace = pace
         declared = model.generation_config.eos_token_id
         ends = [prompter.tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])]
         self._ends = [token for token in dict.fromkeys(ends) if token is not None]
-        self._last_photo: tuple[Image, SeenPhoto, TokenTree] | None = None
+        self._last_photo: tuple[Image, SeenPhoto] | None = None
 
     def confirm(self, photo: Image, questions: Sequence[str]) -> list[float]:
-        photo_tokens, tree = self._look(photo)
-        _, states = tree.start([self._tokens(question, photo_tokens) for question in questions])
+        seen, states = self._look(photo), []
+
+        def read(prompts: Sequence[list[int]]) -> None:
+            states.append(Rows(self._decoder, len(prompts), max(map(len, prompts))).start(prompts, seen))
+
+        _in_batches_that_fit(read, [self._tokens(question, seen.tokens) for question in questions])
         yes, no = (self._prompter.spellings(word) for word in ("yes", "no"))
         # Only these rows of the output layer matter, and it is the model's largest.
-        odds = (states.float() @ self._head.weight[yes + no].float().T).softmax(dim=-1)
+        odds = (torch.cat(states).float() @ self._head.weight[yes + no].float().T).softmax(dim=-1)
         return [min(1.0, float(row[: len(yes)].sum())) for row in odds.cpu()]
 
     def complete(
         self, prompts: Sequence[str], photo: Image | None, max_tokens: int, schema: Mapping[str, Any] | None
     ) -> list[str]:
         report_written(0, len(prompts))
-        photo_tokens, tree = ([], TokenTree(self._decoder, None)) if photo is None else self._look(photo)
-        replies = [
-            _Reply(
-                prompt=tokens,
-                limit=min(max_tokens, self._context - len(tokens)),
-                grammar=None if schema is None else JsonGrammar(self._vocabulary, schema),
-                streams=schema is None and len(prompts) == 1,
-            )
-            for tokens in (self._tokens(prompt, photo_tokens) for prompt in prompts)
-        ]
-        batch = len(replies)
-        while waiting := [reply for reply in replies if not reply.finished][:batch]:
-            try:
-                self._write(tree, waiting, replies)
-            except torch.OutOfMemoryError:
-                if len(waiting) == 1:
-                    raise
-                batch = len(waiting) // 2
+        seen = None if photo is None else self._look(photo)
+        replies = [self._reply_to(prompt, seen, max_tokens, schema) for prompt in prompts]
+        done, shown = 0, ""
+
+        def tell() -> None:
+            nonlocal done, shown
+            if schema is None and len(replies) == 1:
+                shown = self._stream(replies[0], shown)
+            while done < sum(reply.finished for reply in replies):
+                done += 1
+                report_written(done, len(replies))
+
+        _in_batches_that_fit(lambda batch: self._write(batch, seen, tell), replies)
         return [self._prompter.text(reply.tokens) for reply in replies]
 
-    def _write(self, tree: TokenTree, batch: list[_Reply], replies: list[_Reply]) -> None:
-        branches, states = tree.start([reply.prompt + reply.tokens for reply in batch])
-        writing: list[tuple[_Reply, Branch]] = list(zip(batch, branches, strict=True))
-        while True:
-            additions = []
-            for (reply, _), logits in zip(writing, self._head(states).float().cpu(), strict=True):
-                tokens = self._advance(reply, logits)
-                if reply.finished:
-                    report_written(sum(each.finished for each in replies), len(replies))
-                else:
-                    additions.append(tokens)
-            writing = [(reply, branch) for reply, branch in writing if not reply.finished]
-            if not writing:
-                return
-            states = tree.grow([branch for _, branch in writing], additions)
-
-    def _advance(self, reply: _Reply, logits: torch.Tensor) -> list[int]:
-        logits[self._prompter.image_token] = -torch.inf  # Read back, it would stand for a photo.
-        tokens = reply.grammar.choose(logits) if reply.grammar else [int(logits.argmax())]
-        ended = tokens[0] in self._ends
-        if not ended:
-            reply.tokens += tokens[: max(0, reply.limit - len(reply.tokens))]
-        reply.finished = (
-            ended or len(reply.tokens) >= reply.limit or bool(reply.grammar and reply.grammar.finished)
+    def _reply_to(
+        self, prompt: str, seen: SeenPhoto | None, max_tokens: int, schema: Mapping[str, Any] | None
+    ) -> Reply:
+        tokens = self._tokens(prompt, seen.tokens if seen else ())
+        return Reply(
+            tokens,
+            text_from=len(tokens) - tokens[::-1].index(seen.placeholder) if seen else 0,
+            limit=min(max_tokens, self._context - len(tokens)),
+            ends=self._ends,
+            grammar=None if schema is None else JsonGrammar(self._vocabulary, schema),
         )
-        if reply.streams:
-            self._stream(reply)
-        return tokens
 
-    def _stream(self, reply: _Reply) -> None:
+    def _write(self, batch: Sequence[Reply], seen: SeenPhoto | None, tell: Callable[[], None]) -> None:
+        """Each pass reads what every reply has chosen since the last, and checks a draft of what follows."""
+        rows = self._pace.rows(
+            self._decoder, len(batch), max(len(each.prompt) + each.limit for each in batch)
+        )
+        states = rows.start([reply.prompt + reply.tokens for reply in batch], seen)
+        drafts: dict[int, list[int]] = {row: [] for row in range(len(batch))}
+        while True:
+            logits = self._head(states)
+            logits[:, self._prompter.image_token] = -torch.inf  # Read back, it would stand for a photo.
+            best, start = logits.max(dim=-1).indices.tolist(), 0
+            for row, draft in drafts.items():
+                end = start + len(draft) + 1
+                rows.lengths[row] -= len(draft) - batch[row].advance(
+                    draft, logits[start:end], best[start:end]
+                )
+                start = end
+            tell()
+            drafts = {
+                row: batch[row].draft(self._pace.longest_draft) for row in drafts if not batch[row].finished
+            }
+            if not drafts:
+                return
+            unread = {row: batch[row].tokens[rows.lengths[row] - len(batch[row].prompt) :] for row in drafts}
+            states = rows.grow(
+                {row: unread[row] + draft for row, draft in drafts.items()},
+                wanted={row: len(draft) + 1 for row, draft in drafts.items()},
+            )
+
+    def _stream(self, reply: Reply, shown: str) -> str:
         text = self._prompter.text(reply.tokens)
         if not reply.finished:
             text = text.rstrip("\ufffd")  # The first bytes of a character whose rest is yet to come.
-        if len(text) > len(reply.shown):
-            report(Token(text[len(reply.shown) :]))
-            reply.shown = text
+        if len(text) <= len(shown):
+            return shown
+        report(Token(text[len(shown) :]))
+        return text
 
-    def _look(self, photo: Image) -> tuple[list[int], TokenTree]:
-        """The photo's tokens and its tree. The last photo is known again by its pixels."""
+    def _look(self, photo: Image) -> SeenPhoto:
+        """The last photo is known again by its pixels."""
         pixels = photo.convert("RGB")
         pixels.info = {}
         if self._last_photo is None or self._last_photo[0] != pixels:
@@ -121,9 +145,8 @@ class Engine:
             inputs = {key: value.to(self._model.device) for key, value in inputs.items()}
             inputs["pixel_values"] = inputs["pixel_values"].to(self._model.dtype)
             features = self._model.get_image_features(**inputs, return_dict=True).pooler_output[0]
-            seen = SeenPhoto(tokens, self._prompter.image_token, features)
-            self._last_photo = pixels, seen, TokenTree(self._decoder, seen)
-        return self._last_photo[1].tokens, self._last_photo[2]
+            self._last_photo = pixels, SeenPhoto(tokens, self._prompter.image_token, features)
+        return self._last_photo[1]
 
     def _tokens(self, prompt: str, photo_tokens: Sequence[int]) -> list[int]:
         tokens = self._prompter.tokens(prompt, photo_tokens)
@@ -141,3 +164,19 @@ class Engine:
     def _vocabulary(self) -> LLTokenizer:
         size = max(len(self._head.weight), len(self._prompter.tokenizer))
         return from_tokenizer(self._prompter.tokenizer, n_vocab=size, eos_token=self._ends)
+
+
+def _in_batches_that_fit(work: Callable[[Sequence[T]], None], items: Sequence[T]) -> None:
+    """All at once, or in halves of what ran out of memory."""
+    size, done = len(items), 0
+    while batch := items[done : done + size]:
+        try:
+            work(batch)
+        except (MemoryError, RuntimeError) as error:
+            if len(batch) == 1 or not is_out_of_memory(error):
+                raise
+            size = (len(batch) + 1) // 2
+        else:
+            done += len(batch)
+            continue
+        release_memory()  # Only here has the error let go of the batch's tensors.

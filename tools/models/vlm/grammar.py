@@ -11,28 +11,42 @@ from tools.base.errors import ModelError
 from tools.base.text import one_line
 
 
+def matcher_for(vocabulary: LLTokenizer, schema: Mapping[str, Any]) -> LLMatcher:
+    # Given the choice, small models spend their tokens on whitespace.
+    grammar = LLMatcher.grammar_from_json_schema(dict(schema), overrides={"whitespace_flexible": False})
+    return LLMatcher(vocabulary, grammar, log_level=0)
+
+
+def without_forbidden(logits: torch.Tensor, matcher: LLMatcher) -> torch.Tensor:
+    allowed = np.frombuffer(matcher.compute_logit_bias(), np.uint8)[: len(logits)]
+    return logits.masked_fill(torch.from_numpy(allowed == 0).to(logits.device), -torch.inf)
+
+
 class JsonGrammar:
     def __init__(self, vocabulary: LLTokenizer, schema: Mapping[str, Any]) -> None:
-        # Given the choice, small models spend their tokens on whitespace.
-        grammar = LLMatcher.grammar_from_json_schema(dict(schema), overrides={"whitespace_flexible": False})
-        self._matcher = LLMatcher(vocabulary, grammar, log_level=0)
+        self._matcher = matcher_for(vocabulary, schema)
         self._check()
 
     @property
     def finished(self) -> bool:
         return self._matcher.is_stopped()
 
-    def choose(self, logits: torch.Tensor) -> list[int]:
+    def choose(self, best: int, logits: torch.Tensor) -> list[int]:
         """The likeliest token that is allowed, and any that must follow it."""
-        allowed = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)[: len(logits)]
+        # The best is nearly always allowed, and asking about one token is far cheaper than about all.
+        if not self._matcher.try_consume_tokens([best]):
+            best = int(without_forbidden(logits, self._matcher).argmax())
+            self._check()
+            self._matcher.consume_token(best)
+        return [best, *self.forced()]
+
+    def forced(self) -> list[int]:
+        """Moves past the tokens about which there is no choice."""
+        tokens = [] if self.finished else self._matcher.compute_ff_tokens()
+        if tokens:
+            self._matcher.consume_tokens(tokens)
         self._check()
-        token = int(logits.masked_fill(torch.from_numpy(allowed == 0), -torch.inf).argmax())
-        self._matcher.consume_token(token)
-        forced = [] if self.finished else self._matcher.compute_ff_tokens()
-        if forced:
-            self._matcher.consume_tokens(forced)
-        self._check()
-        return [token, *forced]
+        return tokens
 
     def _check(self) -> None:
         if self._matcher.is_error():

@@ -1,16 +1,22 @@
 """Loads a vision-language model in the form that its device runs best."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForImageTextToText
+from transformers import AutoConfig, AutoModelForImageTextToText, BitsAndBytesConfig
 
 from tools.base.errors import ModelError
 from tools.base.text import joined
-from tools.models.devices import fast_dtype
+from tools.models.devices import Precision, fast_dtype, memory_gb
 from tools.models.loading import pretrained
 from tools.models.profiles import ARCHITECTURES, Architecture
+from tools.models.vlm.cpu_linear import compute_in_float32, compute_in_int8, has_int8
+
+# What a GPU must hold beside the weights: the encoders and one candidate's attention cache.
+_SPARE_GB = 2
+_NEVER_QUANTIZED = [r".*(vision_tower|vision_model|multi_modal_projector|connector)", "lm_head"]
 
 
 def architecture_of(folder: Path, name: str) -> Architecture:
@@ -21,18 +27,57 @@ def architecture_of(folder: Path, name: str) -> Architecture:
     return ARCHITECTURES[kind]
 
 
-def load_weights(folder: Path, device: torch.device, adapter: Path | None) -> Any:
+def load_weights(folder: Path, device: torch.device, adapter: Path | None, precision: Precision) -> Any:
     dtype = fast_dtype(device)
+    if precision == "auto":
+        precision = precision_for(device, _weights_gb(folder))
+    if precision != "full" and device.type == "cuda":
+        return load_with_bitsandbytes(folder, device, adapter, precision)
+    if precision != "full" and not (precision == "8bit" and device.type == "cpu" and has_int8()):
+        raise ModelError(f"This {device.type} device cannot run {precision} weights; set precision to auto.")
+    if precision == "8bit":
+        dtype = torch.float32
+    keeps_files_type = dtype == torch.float32 and not adapter
+    model = pretrained(AutoModelForImageTextToText, folder, device, "auto" if keeps_files_type else dtype)
     if adapter:
-        return _merged(pretrained(AutoModelForImageTextToText, folder, device, dtype), adapter)
-    if dtype != torch.float32:
-        return pretrained(AutoModelForImageTextToText, folder, device, dtype)
-    model = pretrained(AutoModelForImageTextToText, folder, device, "auto")
-    _compute_in_float32(model)
+        model = _adapted(model, adapter).merge_and_unload()
+    if precision == "8bit":
+        compute_in_int8(model)
+    if keeps_files_type:
+        compute_in_float32(model)
     return model
 
 
-def _merged(model: Any, adapter: Path) -> Any:
+def precision_for(device: torch.device, weights_gb: float) -> Precision:
+    """A GPU's model is quantized only if it could not run otherwise."""
+    if device.type == "cuda":
+        return "full" if weights_gb + _SPARE_GB <= memory_gb(device) else "4bit"
+    return "8bit" if fast_dtype(device) == torch.float32 and has_int8() else "full"
+
+
+def _weights_gb(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.glob("*.safetensors")) / 1e9
+
+
+def load_with_bitsandbytes(
+    folder: Path, device: torch.device, adapter: Path | None, precision: Precision
+) -> Any:
+    if not find_spec("bitsandbytes"):
+        raise ModelError(f"Loading this model in {precision} needs `pip install bitsandbytes`.")
+    dtype = fast_dtype(device)
+    config = BitsAndBytesConfig(  # type: ignore[no-untyped-call]
+        load_in_8bit=precision == "8bit",
+        load_in_4bit=precision == "4bit",
+        bnb_4bit_quant_type="nf4",
+        bnb_4bit_compute_dtype=dtype,
+        llm_int8_skip_modules=_NEVER_QUANTIZED,
+    )
+    model = pretrained(AutoModelForImageTextToText, folder, device, dtype, quantization_config=config)
+    # Merged, an adapter's small changes would be rounded away.
+    return _adapted(model, adapter).get_base_model() if adapter else model
+
+
+def _adapted(model: Any, adapter: Path) -> Any:
     from peft import PeftConfig, PeftModel
 
     if not (adapter / "adapter_config.json").is_file():
@@ -43,44 +88,8 @@ def _merged(model: Any, adapter: Path) -> Any:
         found = adapted.load_adapter(str(adapter), "default", torch_device=str(model.device))
         if found.missing_keys or found.unexpected_keys:
             raise ValueError("the adapter's layers are not the model's")
-        return adapted.merge_and_unload().eval()
+        return adapted.eval()
     except (OSError, ValueError, RuntimeError, AttributeError) as error:
         raise ModelError(
             f"The adapter {adapter} does not fit this model; set model to the one it was trained on."
         ) from error
-
-
-def _compute_in_float32(model: torch.nn.Module) -> None:
-    """Leaves the large matrices in the file's half precision, and widens each only while it is used.
-
-    The results are those of a float32 model, in half the memory.
-    """
-    scratch = torch.empty(_WideningLinear.BLOCK)
-    for parent in list(model.modules()):
-        for name, layer in parent.named_children():
-            if type(layer) is torch.nn.Linear and layer.weight.dtype != torch.float32:
-                setattr(parent, name, _WideningLinear(layer, scratch))
-        if type(parent) is torch.nn.Embedding:
-            parent.register_forward_hook(lambda _module, _inputs, rows: rows.float())
-        elif type(parent) is not torch.nn.Linear:
-            for parameter in parent.parameters(recurse=False):
-                parameter.data = parameter.data.float()
-
-
-class _WideningLinear(torch.nn.Module):
-    BLOCK = 2**22
-    """Weights widened at a time. One shared buffer of this size stays in the processor's cache."""
-
-    def __init__(self, layer: torch.nn.Linear, scratch: torch.Tensor) -> None:
-        super().__init__()
-        self.weight = layer.weight
-        self.bias = None if layer.bias is None else layer.bias.detach().float()
-        self._scratch = scratch
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        parts = [
-            torch.nn.functional.linear(inputs, self._scratch[: rows.numel()].view_as(rows).copy_(rows))
-            for rows in torch.split(self.weight, self._scratch.numel() // self.weight.shape[1])
-        ]
-        outputs = parts[0] if len(parts) == 1 else torch.cat(parts, dim=-1)
-        return outputs if self.bias is None else outputs.add_(self.bias)
