@@ -1,6 +1,7 @@
 """Adding a food, in an amount that suits the servings and at a moment that suits the food."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from tools.base.data import load_toml
@@ -75,8 +76,8 @@ def permitted(draft: Draft, line: str) -> str:
     return free_from(line, draft.restrictions)
 
 
-def add_line(draft: Draft, line: str, where: str = "") -> None:
-    """`where` is "top", "side" or a part of the dish, if the cook said."""
+def add_line(draft: Draft, line: str, where: str = "", beside: Sequence[int] = ()) -> None:
+    """`where` is "top", "side" or a part of the dish, if the cook said, and `beside` that part's lines."""
     item = Ingredient(line := permitted(draft, line))
     way, name = _way(item), short_name(item)
     if (kind := kind_of(item)) and kind.tough:
@@ -86,7 +87,7 @@ def add_line(draft: Draft, line: str, where: str = "") -> None:
     at = way["at"]
     if where in ("top", "side"):
         at = {"end": "Serve with the {}."} if where == "side" else {"topped": "", "end": "Top with the {}."}
-    elif where and (part := _in_part(draft, where)):
+    elif where and (part := _in_part(draft, where, beside)):
         at = {"part": ""}
     for moment, sentence in at.items():
         found = part if moment == "part" else _place(draft, _DATA["moments"][moment])
@@ -138,14 +139,16 @@ def _way(item: Ingredient) -> dict[str, Any]:
     )
 
 
-def _in_part(draft: Draft, part: str) -> tuple[Sentence, Link] | None:
+def _in_part(draft: Draft, part: str, lines: Sequence[int]) -> tuple[Sentence, Link] | None:
     """The last food named of those under a heading such as "For the topping"."""
     items = draft.recipe.ingredients
     named = [
         (sentence, link)
         for sentence in draft.sentences()
         for link in sentence.links
-        if link.ingredients and part in items[link.ingredients[0]].section.lower() and not link.is_verb
+        if link.ingredients
+        and not link.is_verb
+        and (link.ingredients[0] in lines or part in items[link.ingredients[0]].section.lower())
     ]
     return next((each for each in reversed(named) if each[0] == named[0][0]), None)
 
@@ -193,6 +196,8 @@ def _beside(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link] | Non
         if re.search(r"\buntil\b", step[sentence.start : link.start]) or re.match(
             r" (?:mixture|is|are)\b", step[link.end :]
         ):
+            return False
+        if moment.get("mixing") and not re.search(r"\b(?:mix|combine|knead|work)\b", sentence.text, re.I):
             return False
         roles = roles_of(draft.recipe, link.ingredients[0])
         minutes = sum(each.most for each in durations_in(sentence.text))

@@ -22,6 +22,11 @@ class Sentence(NamedTuple):
     text: str
     links: tuple[Link, ...]
 
+    @property
+    def lines(self) -> set[int]:
+        """The ingredients that it names."""
+        return {line for link in self.links for line in link.meant}
+
     def names(self, index: int) -> bool:
         return any(link.means(index) for link in self.links)
 

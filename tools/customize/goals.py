@@ -9,7 +9,9 @@ from tools.base.errors import Declined, Unclear
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply
 from tools.customize.draft import Draft
+from tools.customize.method.actions import actions_in
 from tools.customize.method.detail import advised
+from tools.customize.method.moves import move as cook_otherwise
 from tools.customize.reading import GOALS
 from tools.customize.swapping import replace_or_drop, use_substitute
 from tools.customize.targets import lines_in_part
@@ -25,7 +27,7 @@ from tools.recipe.roles import applies, dish_roles, is_among, roles_of
 from tools.recipe.substitutes import Substitute, free_from
 
 # How far a move goes for "much more" and for "a bit more", as a power of its usual factor.
-_POWERS = {2: 1.3, 0.5: 1.3, 1.25: 0.7, 0.75: 0.7}
+_POWERS = {2: 1.55, 0.5: 1.3, 1.25: 0.7, 0.75: 0.7}
 
 
 def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, kept: set[str]) -> None:
@@ -44,6 +46,8 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
         str(item) not in untouched and _first_move(draft.recipe, n, moves)
         for n, item in enumerate(draft.recipe.ingredients)
     )
+    if plan.get("unfried") and any(action.place == "deep" for action in actions_in(draft.recipe)):
+        is_served |= _bake_instead(draft)
     count = len(draft.edits)
     for is_fallback in (False, True):
         if len(draft.edits) == count and not (is_fallback and is_served):
@@ -66,6 +70,16 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
             )
         )
     draft.remark(plan.get("remark", ""))
+
+
+def _bake_instead(draft: Draft) -> bool:
+    try:
+        edits, remarks = cook_otherwise(draft.recipe, "not_fried")
+    except Declined:
+        return False
+    draft.apply(*edits)
+    draft.remarks += remarks
+    return True
 
 
 def _first_move(recipe: Recipe, index: int, moves: Iterable[dict[str, Any]]) -> dict[str, Any] | None:

@@ -8,10 +8,11 @@ from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, take_share, top_up
+from tools.customize.choosing import swap_for
 from tools.customize.draft import Draft
 from tools.customize.halves import swap_half
-from tools.customize.parts import Part, buy_part, drop_part, scale_part
-from tools.customize.swapping import family_of, replace_or_drop, separate, swap_for
+from tools.customize.parts import Part, buy_part, drop_part, part_named, scale_part
+from tools.customize.swapping import family_of, replace_or_drop, separate
 from tools.customize.targets import line_to_replace, lines_for, part_meant
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.amounts import amounts_in_line
@@ -20,11 +21,11 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import without_mention
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
-from tools.recipe.roles import is_among, roles_of
+from tools.recipe.roles import dish_roles, is_among, roles_of
 from tools.recipe.substitutes import is_needed
 from tools.recipe.words import is_plural
 
-_SPECIFIC: dict[str, str] = load_toml(__file__, "additions.toml")["specific"]
+_ADDITIONS = load_toml(__file__, "additions.toml")
 # Beyond these factors, a change to what holds a bake together spoils it.
 _BAKING_RANGE = (0.45, 1.55)
 
@@ -124,7 +125,12 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
                 draft, index, new.name, amount=new.amount * (new.amount not in ("a", "an")), partners=partners
             )
     for thing in news[1:] if partners else ():
-        if not lines_for(draft.recipe, thing):
+        if lines_for(draft.recipe, thing):
+            continue
+        # "Salmon and haddock for the cod" share its weight.
+        if family_of(thing.food) == family_of(news[0].food) and len(news) == 2 and not thing.amount:
+            _share(draft, news[0], thing)
+        else:
             _add(draft, thing)
 
 
@@ -192,8 +198,11 @@ def _add(draft: Draft, thing: Thing) -> None:
     if same and multiply(draft, same[0], 1.5):
         draft.remark(f"It already had {recipe.ingredients[same[0]].name}, so I added more.")
         return
-    name = thing.name if "mixed" in thing.name else _SPECIFIC.get(thing.food.name, thing.name)
-    add_line(draft, line_to_add(recipe, name, _amount(thing)), thing.where)
+    name = thing.name if "mixed" in thing.name else _ADDITIONS["specific"].get(thing.food.name, thing.name)
+    if dish_roles(recipe) >= {"sweet", "batter"} and not (thing.amount or thing.where in ("top", "side")):
+        name = _ADDITIONS["flavorings"].get(thing.name, name)
+    part = part_named(recipe, thing.where)
+    add_line(draft, line_to_add(recipe, name, _amount(thing)), thing.where, part.lines if part else ())
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:

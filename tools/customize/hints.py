@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -30,17 +31,21 @@ class Hint(NamedTuple):
     """How far it is ahead of the next best: about 1 for one of the examples, 0 for a toss-up."""
 
 
-@cache
-def examples() -> dict[str, str]:
+def read_examples(path: Path) -> dict[str, str]:
     """The wish that each clause means."""
     found, wish = {}, ""
-    for path in sorted(data_path(__file__, "hints").glob("*.txt")):
-        for line in path.read_text("utf-8").splitlines():
-            if line.startswith("##"):
-                wish = line.removeprefix("##").strip()
-            elif line and not line.startswith("#"):
-                found[line] = wish
+    for line in path.read_text("utf-8").splitlines():
+        if line.startswith("##"):
+            wish = line.removeprefix("##").strip()
+        elif line and not line.startswith("#"):
+            found[line] = wish
     return found
+
+
+@cache
+def examples() -> dict[str, str]:
+    paths = sorted(data_path(__file__, "hints").glob("*.txt"))
+    return {clause: wish for path in paths for clause, wish in read_examples(path).items()}
 
 
 def hint_texts() -> list[str]:
@@ -116,7 +121,7 @@ class _Wordings:
 
     def _weighted(self, clause: str) -> dict[str, float]:
         """A word that no example has makes the clause less like them all."""
-        weighted, unseen = {}, math.log(len(self.clauses) + 1)
+        weighted, unseen = dict[str, float](), math.log(len(self.clauses) + 1)
         for kind, names in _features(clause).items():
             rarities = [self._rarity.get(name, unseen) for name in names]
             scale = math.sqrt(_SHARES[kind]) / (math.hypot(*rarities) or 1)

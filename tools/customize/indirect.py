@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from tools.customize.reading import read_wishes, with_marks
@@ -20,6 +21,9 @@ SURE = 0.15
 _MOST_CLAUSES = 6
 _BREAK = re.compile(r"[,;:!?]|\.(?!\d)| [-–—] | (?:but|so|because|cos|since) ")
 _AND = re.compile(r"\b(?:and|plus|also)\b")
+_INQUIRY = re.compile(
+    r"(?:is|are|does|will|would(?! love| like| rather)|how (?:much|many|long)|whats the|can an?)\b"
+)
 _WANTING = re.compile(
     r"\W*(?:(?:and|also|plus) )*(?:(?:i|we|id|wed|it) )?(?:also )?"
     r"(?:wants?|like|love|needs?|fancy|make|give|could (?:it )?(?:use|do|be|have)|can (?:it|you|we))\b"
@@ -64,7 +68,7 @@ def _pieces(joint: re.Pattern[str], text: str) -> list[str]:
 
 def _sure(clauses: list[str], recipe: Recipe, hints: "Hints | None") -> Iterator[Hinted]:
     hints = hints or _by_wording_alone()
-    for clause in clauses:
+    for clause in filterfalse(_INQUIRY.match, clauses):
         words, foods = _with_slots(clause, recipe)
         hint, spent = hints.of(words), clause * bool(foods)
         # In "the sauce was like cement" the food is only what is talked about.

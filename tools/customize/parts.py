@@ -53,7 +53,7 @@ def _made_together(recipe: Recipe, row: dict[str, Any]) -> list[int]:
     seen: set[int] = set()
     found: list[int] = []
     for sentence in Draft(recipe, ()).sentences() if "has" in row else ():
-        new = sorted(_lines_in(sentence) - seen)
+        new = sorted(sentence.lines - seen)
         seen.update(new)
         foods = [recipe.ingredients[n].food for n in new]
         if (
@@ -63,11 +63,8 @@ def _made_together(recipe: Recipe, row: dict[str, Any]) -> list[int]:
             and re.search(row.get("says", ""), sentence.text, re.I)
         ):
             found = new
-    return found
-
-
-def _lines_in(sentence: Sentence) -> set[int]:
-    return {line for link in sentence.links for line in link.meant}
+    always = [n for n, item in enumerate(recipe.ingredients) if is_among(item.food, row.get("always", ()))]
+    return sorted({*found, *always}) if found else []
 
 
 def scale_part(draft: Draft, part: Part, factor: float) -> None:
@@ -87,7 +84,7 @@ def drop_part(draft: Draft, part: Part) -> None:
         raise Declined(f"The rest cooks in the {part.name}, so it cannot go. Ask me for less of it instead.")
     names = re.compile(rf"\b{any_form_of(part.row['names'])}\b(?! sugar| over| with| it\b)", re.I)
     texts = _unmade(draft, part)
-    start = next((each for each in texts if _lines_in(each) & set(part.lines)), None)
+    start = next((each for each in texts if each.lines & set(part.lines)), None)
     for sentence in list(texts)[list(texts).index(start) :] if start else ():
         texts[sentence] = _not_applied(texts[sentence], names, recipe)
     _take_out(draft, part, texts)
@@ -126,7 +123,7 @@ def _unmade(draft: Draft, part: Part) -> dict[Sentence, str]:
     """Every sentence, and empty for those that only make the part."""
     items, texts, making = draft.recipe.ingredients, {}, None
     for sentence in draft.sentences():
-        lines = _lines_in(sentence)
+        lines = sentence.lines
         others = [n for n in lines - set(part.lines) if not is_among(items[n].food, ["salt", "water", "oil"])]
         if lines & set(part.lines) and not others and not _is_served(draft.recipe, sentence, part):
             making = sentence.step
@@ -141,7 +138,7 @@ def _unmade(draft: Draft, part: Part) -> dict[Sentence, str]:
 def _is_served(recipe: Recipe, sentence: Sentence, part: Part) -> bool:
     """It goes on to the dish as a whole, so only its mentions of the part can go."""
     is_first_use = not any(
-        link.step < sentence.step for link in links_of(recipe) if set(link.meant) & _lines_in(sentence)
+        link.step < sentence.step for link in links_of(recipe) if set(link.meant) & sentence.lines
     )
     is_own_baking = part.name == "crouton" and is_first_use
     return bool(re.search(_DATA["moves_on"], sentence.text, re.I)) and not is_own_baking

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from tools.customize.reading import GOALS
 from tools.customize.swapping import family_of
-from tools.customize.targets import kinship, lines_for, part_meant
+from tools.customize.targets import kinship, line_to_replace, lines_for, part_meant
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Reason, Restriction
 from tools.recipe.roles import is_among
 from tools.recipe.substitutes import is_needed, known_substitute
+from tools.recipe.words import stems
 
 _REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "diet", "dislike": "dislike"}
 _SWAPS = ("swap", "exchange", "share")
@@ -60,6 +61,12 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             plan.wishes += [wish] * (wish.kind != "fix")
         elif wish.kind in ("remove", "without", "dislike", "avoid") and part_meant(recipe, thing):
             plan.wishes.append(replace(wish, kind="remove"))
+        elif (
+            wish.kind == "replace"
+            and not lines_for(recipe, thing)
+            and line_to_replace(recipe, thing) is not None
+        ):
+            plan.wishes.append(Wish("use", news=(thing,)))  # "Would honey do? Swap it."
         elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
             news = _offered_for(recipe, wish, offered)
             used.update(news)
@@ -85,9 +92,14 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             plan.guesses += [] if _is_dish(recipe, thing) else [replace(wish, kind="use")]
             continue
         is_idle = wish.kind in ("want", "have") and (lines_for(recipe, thing) or _is_dish(recipe, thing))
+        if is_idle and wish.kind == "have" and _is_another_form(recipe, thing):
+            plan.guesses.append(replace(wish, kind="use"))
         if wish.kind in ("use", "add") or not (is_idle or (wish.kind == "have" and has_others)):
             plan.wishes.append(replace(wish, kind="use" if wish.kind in ("use", "have") else "add"))
             taken.add(thing.food)
+    # "Child-friendly, spice-wise" is never a wish for more chili.
+    if any(wish.goal == "kids" for wish in plan.wishes):
+        plan.wishes = [wish for wish in plan.wishes if not (wish.goal == "heat" and wish.factor > 1)]
     if any(not _is_weak(wish) for wish in plan.wishes) or plan.named:
         plan.wishes = [wish for wish in plan.wishes if not _is_weak(wish)]
     if any(each.what == "kosher" for each in plan.named) and any(
@@ -120,6 +132,12 @@ def _is_dish(recipe: Recipe, thing: Thing) -> bool:
     return thing.name in recipe.title.lower() or not family_of(thing.food)
 
 
+def _is_another_form(recipe: Recipe, thing: Thing) -> bool:
+    """Salted butter, where the recipe has unsalted."""
+    listed = [set(stems(str(recipe.ingredients[n]))) for n in lines_for(recipe, thing)]
+    return " " in thing.name and bool(listed) and not any(set(stems(thing.name)) <= each for each in listed)
+
+
 def _one_by_one(wish: Wish) -> Iterator[Wish]:
     if wish.kind in _SWAPS or not (wish.olds or wish.news):
         yield wish
@@ -137,6 +155,7 @@ def _goal_of(recipe: Recipe, thing: Thing, kind: str) -> str:
     return (
         ""
         if thing.amount
+        or (goal and part_meant(recipe, thing))
         or (thing.where and lines_for(recipe, thing))
         or (goal and ("less" if kind == "less" else "more") not in GOALS[goal])
         else goal

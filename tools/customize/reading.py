@@ -10,6 +10,7 @@ from tools.customize.things import AMOUNT, FIRST_DIET, FIRST_LISTED, FIRST_UNLIS
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
+from tools.recipe.roles import dish_roles
 from tools.recipe.words import any_of, singular, stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
@@ -20,6 +21,10 @@ _LISTED, _UNLISTED, _DIET = (
 _FOOD = _LISTED[:-1] + _UNLISTED[1:]
 # In "add some juicy prawns" the adjective asks for nothing.
 _EPITHET = re.compile(rf"\b(add|use|with|in|no) (?!only|then|need)[a-z]{{3,}}(?:y|ed|en) (?={_FOOD})")
+_FLAVOR = re.compile(
+    rf"(?:^|(?<=[,.;] )|(?<=it )|(?<=them )|(?<=an )|(?<=a ))({_FOOD})[- ]flavou?r(?:ed|ing)?"
+    r"(?=$|[,.;!?]| please| version| would| in\b)"
+)
 _FILLER = re.compile(
     rf"(?<![\w-]){any_of(_REQUESTS['fillers'])}(?: |(?=[,.;!?]|$))(?!(?:cup|tsp|tbsp|table|tea|pinch))"
 )
@@ -44,7 +49,9 @@ _COMPLAINS = re.compile(
     r"|bit|so|way|rather|quite|very|pretty|found)\b"
 )
 _ASKS = re.compile(r"\b(?:make|wants?|needs?)\b")
-_STRONGLY = re.compile(r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really)\b")
+_STRONGLY = re.compile(
+    r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really|insanely|serious|proper|levels?|tons)\b"
+)
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 
 
@@ -106,6 +113,7 @@ def with_marks(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
 def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
     """`text` is a tidied request. What no pattern knows is taken for chatter."""
     text, things = with_marks(text, recipe)
+    text = _FLAVOR.sub(r"more \1", text)
     text = re.sub(rf"(?<=[,.;]|{_FOOD}) (?:just|only) (?={_FOOD})", "; use ", text)
     plain, text = text, " ".join(_FILLER.sub("", _without_pronouns(text)).split())
     text = _EPITHET.sub(r"\1 ", text)
@@ -189,6 +197,8 @@ def _goals(text: str, plain: str, recipe: Recipe) -> Iterator[Wish]:
         if more is None:
             continue
         factor = _degree(before, more=more)
+        if "sweet" in dish_roles(recipe):
+            name = GOALS.get(name, {}).get("in_sweet", {}).get(text[start:end], name)
         if any(name == taste for taste, *_ in tastes) and name not in GOALS:
             yield Wish("more" if more else "less", (Thing(name, name, food_named(name)),), factor=factor)
         else:
@@ -221,6 +231,8 @@ def _direction(form: str, word: str, before: str, after: str, *, is_alone: bool)
             is_alone or _WANTS.search(before) or re.match(r" (?:up|boost|rich|packed|would|wouldnt)\b", after)
         )
         return False if is_less or is_negated else True if is_wanted else None
+    if re.match(r" than (?:i|we|id|wed|she|he|they|expected|needed|necessary|it (?:should|needs))\b", after):
+        return form == "opposites"
     is_comparative = word.endswith(("er", "en", " up"))
     is_complaint = _COMPLAINS.search(before) and not (
         _WANTS.search(before) or is_comparative or re.search(r"\bso its\b", before)

@@ -9,11 +9,11 @@ from tools.recipe.amounts import splice
 from tools.recipe.edits import Remove
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.links import first_uses
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import purposes_of, weighed_out
-from tools.recipe.roles import is_among
+from tools.recipe.roles import is_among, roles_of
+from tools.recipe.substitutes import why_irreplaceable
 from tools.recipe.timing import durations_in
 
 _ROWS = load_toml(__file__, "cooking.toml")["starches"]
@@ -27,6 +27,12 @@ def _row(food: Food | None) -> dict[str, str]:
 
 def is_other_starch(old: Food | None, new: Food | None) -> bool:
     return bool(_row(old) and _row(new)) and _row(old) is not _row(new)
+
+
+def soaks_up(draft: Draft, index: int, new: Food | None) -> bool:
+    """The rice of a risotto drinks the stock, as only another grain would."""
+    is_apart = roles_of(draft.recipe, index) & {"side", "precooked", "soup"} or _cooked_alone(draft, index)
+    return bool(why_irreplaceable(draft.recipe, index)) and not (is_apart or is_among(new, ["grain"]))
 
 
 def starch_line(recipe: Recipe, old: Ingredient, name: str) -> str:
@@ -55,18 +61,19 @@ def follow_starch(draft: Draft, index: int, old: Ingredient, name: str) -> None:
     if not is_other_starch(old.food, new.food) or _COOKED.search(old.text):
         return
     row, sentences = _row(new.food), draft.sentences_from(index)
-    own = _cooked_alone(draft, index, sentences)
-    if any(heats(each.text) or re.search(r"\bsoak\b", each.text, re.I) for each in own):
-        used = first_uses(draft.recipe)
+    if own := _cooked_alone(draft, index):
         lead = "Meanwhile, " if any(each.text.startswith("Meanwhile") for each in own) else ""
         text = row["alone"].format(name)
+        text = lead + text[0].lower() + text[1:]
         if any(each.text.startswith("Drain") and each.names(index) for each in sentences if each not in own):
             text = text.replace(", and drain", "")
-        draft.reword(dict.fromkeys(own, "") | {own[0]: lead + text[0].lower() + text[1:]})
-        spare = {line for each in own for link in each.links for line in link.meant} & set(used)
-        still_named = {line for each in draft.sentences() for link in each.links for line in link.meant}
-        for line in draft.each(sorted(spare - still_named - {index})):
+        named_elsewhere = {n for each in draft.sentences() if each not in own for n in each.lines}
+        spare = {n for each in own for n in each.lines} - named_elsewhere - {index}
+        # The measured water goes first, or it would take the new sentence's water with it.
+        draft.reword(dict.fromkeys(own, "") | {own[0]: (stand_in := f"Prepare the {name}.")})
+        for line in draft.each(sorted(spare)):
             draft.apply(Remove(draft.line(line)))
+        draft.reword_each(draft.sentences(), lambda each: text if each == stand_in else each)
     elif wet := next((each for each in sentences if _is_wet_and_timed(each)), None):
         time = durations_in(wet.text)[0]
         # The time may be that of the meat, so it is never cut.
@@ -80,14 +87,16 @@ def _is_wet_and_timed(sentence: Sentence) -> bool:
     return bool(durations_in(sentence.text) and re.search(r"simmer|boil|cover|ladle", sentence.text, re.I))
 
 
-def _cooked_alone(draft: Draft, index: int, sentences: list[Sentence]) -> list[Sentence]:
-    """The first run of sentences, if they name only it, water and salt."""
+def _cooked_alone(draft: Draft, index: int) -> list[Sentence]:
+    """The first run of sentences, if they cook it and name only it, water and salt."""
     own: list[Sentence] = []
-    for sentence in sentences:
+    for sentence in draft.sentences_from(index):
         foods = [link.food for link in sentence.links if link.ingredients and not link.means(index)]
         is_elsewhere = own and (sentence.step != own[0].step or re.search(r"\bserve\b", sentence.text, re.I))
         if is_elsewhere or not all(is_among(food, _LIQUIDS) for food in foods):
             break
         own.append(sentence)
-    joins_a_dish = own and re.search(r"\b(?:add|stir in|tip in)\b", own[0].text, re.I)
-    return [] if joins_a_dish and "water" not in own[0].text else own
+    said = " ".join(each.text for each in own)
+    joins_a_dish = re.search(r"\b(?:add|stir in|tip in|toast|fry)\b", said, re.I) and "water" not in said
+    is_cooked = any(heats(each.text) for each in own) or re.search(r"\bsoak\b", said, re.I)
+    return own if is_cooked and not joins_a_dish else []

@@ -57,8 +57,7 @@ def part_meant(recipe: Recipe, thing: Thing) -> Part | None:
     if not part or (thing.where and thing.where != "top"):
         return None
     is_listed = any(item.food is thing.food for item in recipe.ingredients if item.food)
-    is_vague = " " not in thing.name and (not thing.food or thing.food.vague or part.has_heading)
-    return part if not is_listed and (is_vague or not lines_for(recipe, thing)) else None
+    return part if not is_listed and (" " not in thing.name or not lines_for(recipe, thing)) else None
 
 
 def _is_called(recipe: Recipe, index: int, thing: Thing) -> bool:
@@ -132,7 +131,11 @@ def line_to_replace(recipe: Recipe, thing: Thing, *, surely: bool = False) -> in
         if are_related(item.food, thing.food) or (item.food and item.food.group in ("egg", "dairy"))
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    least = 4 if family_of(thing.food) in ("vegetable", "seasoning", "sauce", "fruit") else 3
+    least = (
+        4
+        if family_of(thing.food) in ("vegetable", "seasoning", "sauce", "fruit", "mix-in") or thing.where
+        else 3
+    )
     # The fruit of a pie is there to be changed, unlike the banana of a banana bread.
     is_filling = best is not None and roles_of(recipe, best) >= {"in_title", "pie"}
     least = 3 if surely or is_filling else least

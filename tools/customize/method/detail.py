@@ -31,8 +31,8 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
         "?" in wish or WISHES.find("puzzled", wish) or not WISHES.find("other_wish", wish)
     )
     tips = [tip for trouble in _TROUBLES if WORDS[trouble["words"]].search(wish) for tip in trouble["tips"]]
-    is_queried = is_queried or (tips and WISHES.find("every_time", wish))
-    if not (WISHES.find("detail", wish) or is_queried) or WISHES["less detail"].search(wish):
+    is_troubled = tips and WISHES.find("every_time", wish)
+    if not (WISHES.find("detail", wish) or is_queried or is_troubled) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
     guard = advised(recipe, tips, steps or None) or advised(recipe, tips * (not steps_named(recipe, wish)))

@@ -12,6 +12,7 @@ from tools.customize.method.wishes import WISHES, word_forms
 from tools.measure.pans import pan_of, pans_in
 from tools.measure.refit import refit, wanted_pan
 from tools.recipe.editing import apply_edits
+from tools.recipe.edits import Edit
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 
@@ -127,6 +128,11 @@ def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
     is_slab = WISHES.find("as_bars", wish) or (pan and pan.shape in ("square", "oblong"))
     if is_slab and (bars := as_bars(recipe, pan)):
         return bars
+    if (pan or _lacks(wish, "cast_iron")) and (edits := _skillet_as_tin(recipe)):
+        if not pan:
+            return edits, ["A metal cake pan holds less heat, so the crust will be paler."]
+        more, remarks = refit(apply_edits(recipe, edits), pan, keep_amounts=True)
+        return [*edits, *more], remarks
     if pan:
         if pan.shape == "sheet" and not pan_of(recipe):
             return move(recipe, "oven")
@@ -139,3 +145,14 @@ def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
             'Which pans do you have? Give the shape and size, such as "a 23 cm round tin" or "a muffin pan".'
         )
     return None
+
+
+def _skillet_as_tin(recipe: Recipe) -> list[Edit]:
+    """A batter that is baked in a skillet would bake in a round pan of its size."""
+    draft = Draft(recipe)
+    if pan_of(recipe) or not WORDS["{cake}"].search(recipe.title):
+        return []
+    draft.substitute(WORDS["(?<=inch |..cm )(?:cast[ -]iron |ovenproof )*skillet"], "round pan")
+    draft.substitute(WORDS["(?:cast[ -]iron )?skillet"], "pan")
+    edits = draft.edits()
+    return edits if pan_of(apply_edits(recipe, edits)) else []

@@ -140,6 +140,8 @@ def _saving(recipe: Recipe, action: Action, limit: float | None) -> _Saving | No
     for rule in _DATA["savings"]:
         if "under" in rule and not (limit and limit < rule["under"]):
             continue
+        if "in_oven" in rule and action.place == "oven":
+            rule = {**rule, "minutes": rule["in_oven"], "rushed": rule["in_oven"]}
         if "hotter" in rule and not can_go_hotter(recipe, rule["hotter"]):
             continue
         if action.time and action.matches(rule) and (lines := line_edits(recipe, action, rule)) is not None:
@@ -192,7 +194,9 @@ def _as_muffins(recipe: Recipe) -> Proposal:
     """A deep cake cannot be hurried, but its batter bakes sooner in small portions."""
     pan = pan_of(recipe)
     is_slow = any(action.matches(_DATA["muffins"]) for action in Draft(recipe).actions)
-    if not (pan and is_slow and pan.count == 1 and pan.shape in ("loaf", "round", "square", "ring")):
+    if not (
+        pan and is_slow and pan.count == 1 and pan.shape in ("loaf", "round", "square", "oblong", "ring")
+    ):
         return [], []
     edits: list[Edit] = refit(recipe, pans_in("a muffin pan")[0], keep_amounts=True)[0]
     return edits, [_DATA["muffins"]["remark"]]

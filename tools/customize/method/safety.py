@@ -71,7 +71,7 @@ def _times(wish: str) -> Iterator[str]:
         r"\b(\d{2,3}) ?(?:degrees? |[°º] ?)?(c|f|celsius|fahrenheit)\b", lambda m: f"{m[1]}°{m[2][0]}", wish
     )
     for found in temperatures_in(marked):
-        yield from (f"under {limit}" for limit in (62, 70, 73, 93) if 35 < found.celsius < limit)
+        yield from (f"under {limit}" for limit in (62, 70, 73, 93) if 25 < found.celsius < limit)
 
 
 def _kinds(foods: Iterable[Food]) -> Iterator[str]:
@@ -103,9 +103,9 @@ def _foods(recipe: Recipe, said: str, asked: str) -> Iterator[str]:
     meats = [food for food in named if is_raw_meat(food) and not food.vague]
     yield from _kinds(meats or own)
     keeps = _WORDS.find("keeps", recipe.title) and not _WORDS.find("moist", recipe.title)
-    names_perishable = _WORDS.find("spoils", asked) or "raw flesh" in set(_kinds(named))
     # To soak dried beans is harmless, but not to soak the chicken.
-    names_perishable = names_perishable or (_WORDS.find("steeps", asked) and "raw flesh" in set(_kinds(own)))
+    touched = own if _WORDS.find("steeps", asked) else []
+    names_perishable = _WORDS.find("spoils", asked) or "raw flesh" in set(_kinds((*named, *touched)))
     if names_perishable or not (keeps or _WORDS.find("harmless", asked)):
         yield "perishable"
     if not _WORDS.find("preserve", recipe.title):

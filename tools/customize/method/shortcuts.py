@@ -43,11 +43,17 @@ def line_edits(recipe: Recipe, action: Action, rule: Mapping[str, Any]) -> list[
         elif WORDS[cuts["large"]].search(str(item)) and not WORDS[cuts["whole"]].search(str(item)):
             size = cuts["metric" if _is_metric(recipe) else "us"]
             edits.append(Reword(str(item), WORDS[cuts["large"]].sub(size, str(item), count=1)))
-        elif WORDS[cuts["pulled"]].search(action.method) and not WORDS[cuts["whole"]].search(str(item)):
+        elif _is_joint_to_cut(item, action):
             edits.append(Reword(str(item), f"{item}, {cuts['metric' if _is_metric(recipe) else 'us']}"))
         else:
             return None
     return edits if edits or action.place == "hob" else None
+
+
+def _is_joint_to_cut(item: Ingredient, action: Action) -> bool:
+    cuts = _DATA["cuts"]
+    is_kept_whole = WORDS[cuts["carved"]].search(action.method) or WORDS[cuts["whole"]].search(str(item))
+    return bool(item.food and item.food.group == "meat" and not is_kept_whole)
 
 
 def _in_use(recipe: Recipe, action: Action, kinds: str) -> Iterator[Ingredient]:
