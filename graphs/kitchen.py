@@ -14,6 +14,7 @@ from tools.cookbook.vectors import VectorCache
 from tools.generate.agreement import Measure
 from tools.household.profile import Household
 from tools.models.interfaces import ChatModel, Vectors
+from tools.recognize.recogniser import Recogniser
 
 if TYPE_CHECKING:
     from graphs.routing.router import Router
@@ -42,6 +43,8 @@ class Kitchen:
 
     def __post_init__(self) -> None:
         self.cookbook = Cookbook(self.database, self.encoders, self.cache if self.starter_cookbook else None)
+        self.recogniser = Recogniser(self.cookbook, self.encoders.photo.name, self.embed_captions)
+        self.cookbook.after_import = self.recogniser.fitted
         self.household = Household(self.database)
         self._cached = Database(self.cache / "vectors.db", [[VECTORS_TABLE]])
 

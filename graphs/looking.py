@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 from PIL.Image import Image
 
 from graphs.kitchen import Kitchen
@@ -17,23 +18,28 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, suits
 from tools.recipe.timing import durations_in
 from tools.recipe.words import blanked
-from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in, softmax
+from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in
 from tools.recognize.scene import Scene, scene_of
+from tools.recognize.title import title_by
 
-_NEIGHBOUR_SHARPNESS = 40
 _SEARCHED_TO_FILTER = 300
 
 
 @dataclass(frozen=True)
 class Glance:
-    vector: Vectors
     scene: Scene
     hits: list[Hit]
 
 
-def encode(kitchen: Kitchen, photo: Image) -> Vectors:
+def views_of(kitchen: Kitchen, photo: Image) -> Vectors:
+    """The photo's vector, then its regions'."""
     report(Progress("Looking at the photo"))
-    vector: Vectors = kitchen.encoders.photo.encode_photos([photo])[0]
+    views: Vectors = kitchen.encoders.photo.encode_regions([photo])[0]
+    return views
+
+
+def encode(kitchen: Kitchen, photo: Image) -> Vectors:
+    vector: Vectors = views_of(kitchen, photo)[0]
     return vector
 
 
@@ -42,17 +48,25 @@ def glance(kitchen: Kitchen, vector: Vectors, wish: Wish) -> Glance:
     scene = scene_of(vector, kitchen.embed_captions, max((hit.fit for hit in hits), default=-1))
     if scene == "other":
         raise NotFood("I see no food in that photo; try one of a dish or of groceries.")
-    return Glance(vector, scene, hits)
+    return Glance(scene, hits)
 
 
-def identify(kitchen: Kitchen, photo: Image) -> tuple[str, list[Sighting]]:
-    """The title of the nearest dish, empty for groceries, and the foods."""
-    seen = glance(kitchen, encode(kitchen, photo), Wish())
+def identify(kitchen: Kitchen, photo: Image, *, titled: bool = False) -> tuple[str, list[Sighting]]:
+    """The dish's title, empty for groceries, and the foods. With `titled`, a capable model gives the title."""
+    views = views_of(kitchen, photo)
+    seen = glance(kitchen, views[0], Wish())
     if seen.scene == "groceries":
-        return "", groceries_in(seen.vector, kitchen.embed_captions)
-    weights = softmax([_NEIGHBOUR_SHARPNESS * hit.score for hit in seen.hits]).tolist() if seen.hits else []
-    foods = foods_in_dish(seen.vector, kitchen.embed_captions, [hit.recipe for hit in seen.hits], weights)
-    return seen.hits[0].recipe.title if seen.hits else "", foods
+        return "", groceries_in(views[0], kitchen.embed_captions)
+    reading = kitchen.recogniser.read(views, seen.hits) if seen.hits else None
+    nearest = seen.hits[0].recipe.title if seen.hits else ""
+    # A small model names a dish worse than the nearest title does.
+    title = (titled and kitchen.model.abilities.writes and title_by(kitchen.model, photo)) or nearest
+    return title, foods_in_dish(views[0], kitchen.embed_captions, reading)
+
+
+def food_groups(kitchen: Kitchen, views: Vectors) -> dict[str, float]:
+    """How likely each is. `views` may be the photo's vector alone."""
+    return dict(kitchen.recogniser.read(np.atleast_2d(views), []).groups)
 
 
 def _browsed(kitchen: Kitchen, limit: int) -> Iterator[Recipe]:

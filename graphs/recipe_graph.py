@@ -16,6 +16,7 @@ from graphs.running import run_graph
 from tools.base.errors import ModelError, NoRecipe
 from tools.base.job import Progress, report
 from tools.base.text import joined
+from tools.cookbook.search import Hit
 from tools.generate import leads as retrieval
 from tools.generate.adapt import Look, adapt_candidates, foods_to_ask, look_at
 from tools.generate.candidate import Candidate, checked
@@ -29,10 +30,11 @@ from tools.household.profile import Profile
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.restrictions import Restriction, conflicts
+from tools.recognize.fitted import FEWEST_PHOTOS
 from tools.recognize.ingredients import groceries_in, standing_out
 
 Update = dict[str, Any]
-# Above this share of the weight, one recipe is the dish, and no other may stand in for it unannounced.
+# Above this chance, one recipe is the dish, and no other may stand in for it unannounced.
 _DOMINANT = 0.5
 
 
@@ -43,7 +45,9 @@ class State:
     wish: Wish
     profile: Profile
     """Its restrictions are all that bind this recipe."""
-    vector: Vectors | None = None
+    views: Vectors | None = None
+    """The photo's vector, then its regions'."""
+    hits: Sequence[Hit] = ()
     leads: Leads = field(default_factory=lambda: Leads("name", ()))
     at_hand: tuple[Food, ...] = ()
     seen: dict[str, float] = field(default_factory=dict)
@@ -60,21 +64,22 @@ class State:
 
 
 def encode(state: State, runtime: Runtime[Kitchen]) -> Update:
-    return {"vector": looking.encode(runtime.context, state.photo)} if state.photo else {}
+    return {"views": looking.views_of(runtime.context, state.photo)} if state.photo else {}
 
 
 def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
     kitchen, wish = runtime.context, state.wish
     update: Update = {}
-    if state.vector is None:
+    if state.views is None:
         report(Progress("Searching the cookbook"))
         leads = retrieval.for_words(kitchen.cookbook, wish)
         update["at_hand"] = wish.foods if leads.by == "foods" else ()
     else:
-        glance = looking.glance(kitchen, state.vector, wish)
+        glance = looking.glance(kitchen, state.views[0], wish)
+        update["hits"] = glance.hits
         leads = retrieval.for_photo(kitchen.cookbook, glance.hits, wish)
         if glance.scene == "groceries":
-            sightings = groceries_in(state.vector, kitchen.embed_captions)
+            sightings = groceries_in(state.views[0], kitchen.embed_captions)
             seen = [each.food for each in sightings if each.food and each.score >= sightings[0].score / 2]
             at_hand = tuple(dict.fromkeys((*wish.foods, *seen)))
             if for_groceries := retrieval.for_foods(kitchen.cookbook, at_hand):
@@ -89,9 +94,15 @@ def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 
 def recognise(state: State, runtime: Runtime[Kitchen]) -> Update:
-    if state.vector is None or state.leads.by != "photo":
+    if state.views is None or state.leads.by != "photo":
         return {}
-    return {"seen": standing_out(state.vector, runtime.context.embed_captions)}
+    kitchen = runtime.context
+    update: Update = {"seen": standing_out(state.views[0], kitchen.embed_captions)}
+    # A recogniser that only titles have taught would blur which dish it is, and the cook's words outweigh any.
+    if kitchen.cookbook.photo_count >= FEWEST_PHOTOS and not state.wish.name:
+        reading = kitchen.recogniser.read(state.views, state.hits)
+        update["leads"] = retrieval.reranked(state.leads, reading)
+    return update
 
 
 def strategy(state: State, runtime: Runtime[Kitchen]) -> Literal["write", "adapt"]:
@@ -134,7 +145,7 @@ def check(state: State) -> Update:
 def after_check(state: State) -> Literal["elect", "nearest"]:
     best = state.leads.ranked[0]
     stands = any(candidate.written or candidate.source is best.recipe for candidate in state.candidates)
-    may_give_way = best.weight < _DOMINANT or _ruled_out_by(best, state.profile.restrictions)
+    may_give_way = best.chance < _DOMINANT or _ruled_out_by(best, state.profile.restrictions)
     return "elect" if state.candidates and (stands or may_give_way) else "nearest"
 
 

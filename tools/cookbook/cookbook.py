@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tools.cookbook.files import Problem, read_recipes
 from tools.cookbook.search import Hit
 from tools.cookbook.shelf import Encoders, Shelf
 from tools.cookbook.starter_shelf import open_starter
-from tools.cookbook.store import NewRecipe
+from tools.cookbook.store import NewRecipe, Store
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.recipe import Recipe
@@ -46,6 +47,16 @@ class ImportReport:
         return "\n".join((", ".join(counts) + ".", *lines))
 
 
+@dataclass(frozen=True)
+class Example:
+    """A recipe as the photo encoder sees it."""
+
+    recipe: Recipe
+    caption: Vectors
+    photo: Vectors | None
+    jpeg: Callable[[], bytes] | None = None
+
+
 class Cookbook:
     def __init__(self, database: Database, encoders: Encoders, starter_cache: Path | None) -> None:
         """Without `starter_cache` there is no starter cookbook."""
@@ -54,6 +65,7 @@ class Cookbook:
         self._own = Shelf(database, encoders, lambda _: _OWN_FAME)
         self._starter: Shelf | None = None
         self._opening = threading.Lock()
+        self.after_import: Callable[[], object] = lambda: None
 
     @property
     def _shelves(self) -> list[Shelf]:
@@ -81,7 +93,7 @@ class Cookbook:
         found = (
             iter([NewRecipe(source)])
             if isinstance(source, Recipe)
-            else read_recipes(Path(source).expanduser())
+            else read_recipes(Path(source).expanduser(), self._own.store.jpeg_of)
         )
         result = ImportReport()
         while batch := list(islice(found, _BATCH)):
@@ -96,7 +108,34 @@ class Cookbook:
             message = first.reason if first.place in first.reason else str(first)
             raise BadInput(f"{message} ({len(others)} more could not be read.)" if others else message)
         self._own.update_index()
+        if result.added > 1:
+            self.after_import()
         return result
+
+    def examples(self, most: int, *, own: bool = True) -> list[Example]:
+        """The starter cookbook's, and an even sample of the user's own up to `most` in all."""
+        examples: list[Example] = []
+        for shelf in reversed(self._shelves if own else self._shelves[1:]):
+            last = shelf.store.last_id
+            count = min(last, most - len(examples))
+            rows = shelf.store.rows(1 + place * last // count for place in range(count))
+            photos = iter(shelf.photo_vectors(rows))
+            examples += (
+                Example(row.recipe, caption, next(photos), partial(shelf.store.photo, row.photo))
+                if row.photo
+                else Example(row.recipe, caption, None)
+                for row, caption in zip(rows, shelf.caption_vectors(rows), strict=True)
+            )
+        return examples
+
+    @property
+    def photo_count(self) -> int:
+        return int(self._own.store.database.rows("SELECT count(*) FROM photos")[0][0])
+
+    @property
+    def stores(self) -> list[Store]:
+        """The user's own, then the starter cookbook's if it is used."""
+        return [shelf.store for shelf in self._shelves]
 
     def by_photo(self, photo: Vectors, limit: int, words: Sequence[str] = ()) -> list[Hit]:
         """Recipes that have the `words` are scored too, however unlike the photo."""
@@ -117,8 +156,8 @@ class Cookbook:
 
     def named(self, words: Sequence[str]) -> list[Recipe]:
         """The few that keywords alone find, with no model."""
-        stores = (shelf.store for shelf in self._shelves)
-        return [row.recipe for store in stores for row in store.rows(store.matching(words[:_MOST_WORDS], 5))]
+        words = words[:_MOST_WORDS]
+        return [row.recipe for store in self.stores for row in store.rows(store.matching(words, 5))]
 
     def spelled(self, text: str) -> list[str]:
         """The words that count, as the cookbook spells them."""

@@ -24,7 +24,7 @@ _PHOTO_WEIGHT = 0.2
 # A cosine says how well a caption fits, not how likely the dish is. Each level of fame is three times as
 # common as the one below, and this is log 3 on SigLIP's scale.
 _FAME_STEP = 0.01
-_COSTLY_TO_LACK = ("meat", "poultry", "fish", "shellfish")
+ANIMALS = ("meat", "poultry", "fish", "shellfish")
 
 
 @dataclass(frozen=True)
@@ -122,14 +122,12 @@ def by_foods(shelf: Shelf, foods: Sequence[Food], limit: int) -> list[Hit]:
     hits = []
     for row in shelf.store.rows(shelf.store.matching(words, 3 * limit)):
         recipe = row.recipe
-        weights = [2.0 if food.group in _COSTLY_TO_LACK else 1.0 for food in foods]
+        weights = [2.0 if food.group in ANIMALS else 1.0 for food in foods]
         used = sum(weight * _use(food, recipe) for food, weight in zip(foods, weights, strict=True)) / sum(
             weights
         )
         groups = [item.food.group if item.food else "" for item in still_needed(recipe, foods)]
-        lacking = sum(
-            6 if group in _COSTLY_TO_LACK else 0.4 if group in ("spice", "herb") else 1 for group in groups
-        )
+        lacking = sum(6 if group in ANIMALS else 0.4 if group in ("spice", "herb") else 1 for group in groups)
         is_meal = not {"sauce", "drink"} & set(recipe.tags)
         hours = min((recipe.times.total or 45) / 60, 3)
         appeal = 0.1 * is_meal + 2 * _FAME_STEP * shelf.fame(recipe) - 0.08 * hours
@@ -141,7 +139,7 @@ def _use(food: Food, recipe: Recipe) -> float:
     """A food that the title names is used best, and another cut of the same animal will nearly do."""
     if any(provides(food, item) and not item.optional for item in recipe.ingredients):
         return 1 if set(stems(" ".join(food.lineage[:2]))) & set(stems(recipe.title)) else 0.92
-    is_cut = food.group in _COSTLY_TO_LACK
+    is_cut = food.group in ANIMALS
     return 0.4 * any(
         is_cut and item.food and item.food.kind_of == food.kind_of for item in recipe.ingredients
     )

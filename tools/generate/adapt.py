@@ -1,15 +1,17 @@
 """The strategy for small models: the model answers yes or no, and code edits a retrieved recipe."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 
 from PIL.Image import Image
 
 from prompts import render
 from tools.base.data import load_toml
 from tools.base.errors import BadInput, Declined, Unclear
+from tools.cookbook.search import ANIMALS
 from tools.customize.customize import customize
 from tools.generate.candidate import Candidate
 from tools.generate.leads import Lead, has_food
@@ -20,9 +22,9 @@ from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
+from tools.recognize.vocabulary import everyday
 
 _TOPPINGS = load_toml(__file__, "toppings.toml")
-_PROTEINS = ("meat", "poultry", "fish", "shellfish")
 _DISHES = ("prepared", "sweet", "bread", "pasta", "drink", "sauce", "stock", "dairy", "grain")
 _MOST_FOODS_ASKED = 4
 # A food is believed only when it stands out to the encoder and the model says yes too.
@@ -43,9 +45,7 @@ class Look:
 
 def main_protein(recipe: Recipe) -> Ingredient | None:
     items = [
-        item
-        for item in recipe.ingredients
-        if item.food and item.food.group in _PROTEINS and not item.optional
+        item for item in recipe.ingredients if item.food and item.food.group in ANIMALS and not item.optional
     ]
     return max(items, key=lambda item: item.grams or 0, default=None)
 
@@ -63,8 +63,8 @@ def foods_to_ask(leads: Sequence[Lead], standing_out: Mapping[str, float]) -> li
 def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], foods: Sequence[Food]) -> Look:
     """One forward pass answers every question."""
     rivals = []
-    if any(food.group in _PROTEINS for food in foods):
-        rivals = [_animal(item.food) for lead in leads if (item := main_protein(lead.recipe)) and item.food]
+    if any(food.group in ANIMALS for food in foods):
+        rivals = [everyday(item.food) for lead in leads if (item := main_protein(lead.recipe)) and item.food]
     asked = list(dict.fromkeys((*foods, *rivals)))
     answers = model.confirm(photo, [render("is_food", food=food.name) for food in asked])
     opinions = dict(zip(asked, answers, strict=True))
@@ -73,16 +73,12 @@ def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], foods: Sequen
 
 def _is_a_main(food: Food) -> bool:
     """Bacon or ham in a photo is no sign that the dish has no other meat."""
-    return food.group in _PROTEINS and not food.is_a("bacon", "ham", "sausage")
+    return food.group in ANIMALS and not food.is_a("bacon", "ham", "sausage")
 
 
 def _has(recipe: Recipe, food: Food) -> bool:
     named = (found.food for item in recipe.ingredients for found in item.reading.named)
     return has_food(recipe, food) or any(each.is_a(food.name) for each in named)
-
-
-def _animal(food: Food) -> Food:
-    return [kind for kind in map(food_named, food.lineage) if kind and (kind is food or not kind.vague)][-1]
 
 
 def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -> list[Candidate]:
@@ -91,13 +87,15 @@ def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -
     for lead in leads:
         candidate = Candidate(lead.recipe, lead.recipe, lead.weight)
         for food in (food for food in named if _is_an_ingredient(food, lead.recipe)):
-            candidate = _with(candidate, food, "You said", swaps=True)
-        for food in look.seen:
+            if not _has(candidate.recipe, food):
+                candidate = _edited(candidate, f"You said {food.name}", partial(_put_in, food=food))
+        for food in (food for food in look.seen if not _has(candidate.recipe, food)):
             main = main_protein(candidate.recipe)
-            is_absent = bool(main and main.food and look.foods.get(_animal(main.food), 1) <= _NO)
-            said_otherwise = any(each.group in _PROTEINS for each in named)
-            if food.name in _TOPPINGS or (is_absent and not said_otherwise):
-                candidate = _with(candidate, food, "I see", swaps=is_absent)
+            is_absent = main and main.food and look.foods.get(everyday(main.food), 1) <= _NO
+            if food.name in _TOPPINGS:
+                candidate = _edited(candidate, f"I see {food.name}", partial(_topped, food=food))
+            elif is_absent and not any(each.group in ANIMALS for each in named):
+                candidate = _edited(candidate, f"I see {food.name}", partial(_put_in, food=food))
         candidates.append(candidate)
     return candidates
 
@@ -108,23 +106,21 @@ def _is_an_ingredient(food: Food, recipe: Recipe) -> bool:
     return not (in_its_name or food.vague) and (food.group not in _DISHES or food.is_a("chocolate"))
 
 
-def _with(candidate: Candidate, food: Food, because: str, *, swaps: bool) -> Candidate:
-    """Unchanged where the food is there already, or the change would spoil the recipe."""
-    recipe = candidate.recipe
-    if _has(recipe, food):
-        return candidate
+def _edited(candidate: Candidate, because: str, edit: Callable[[Recipe], Change]) -> Candidate:
+    """Unchanged where the change would spoil the recipe."""
     with suppress(Declined, Unclear, BadInput):
-        main = main_protein(recipe)
-        if swaps and main and (food.group in _PROTEINS or food.is_a("tofu", "paneer", "tempeh")):
-            change = customize(recipe, f"use {food.name} instead of the {main.name}")
-        elif because == "I see":
-            change = _topped(recipe, food)
-        else:
-            change = customize(recipe, f"add {food.name}")
-        if change.edits:
-            remark = f"{because} {food.name}, so: {change.difference.in_brief}."
+        if (change := edit(candidate.recipe)).edits:
+            remark = f"{because}, so: {change.difference.in_brief}."
             return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
     return candidate
+
+
+def _put_in(recipe: Recipe, food: Food) -> Change:
+    """One meat takes the place of another."""
+    main = main_protein(recipe)
+    if main and (food.group in ANIMALS or food.is_a("tofu", "paneer", "tempeh")):
+        return customize(recipe, f"use {food.name} instead of the {main.name}")
+    return customize(recipe, f"add {food.name}")
 
 
 def _topped(recipe: Recipe, food: Food) -> Change:
@@ -145,5 +141,5 @@ def _topped(recipe: Recipe, food: Food) -> Change:
 def _is_sweet(recipe: Recipe) -> bool:
     groups = {item.food.group for item in recipe.ingredients if item.food}
     return "dessert" in recipe.tags or bool(
-        groups & {"sweetener", "sweet"} and not groups & {*_PROTEINS, "vegetable", "vinegar"}
+        groups & {"sweetener", "sweet"} and not groups & {*ANIMALS, "vegetable", "vinegar"}
     )

@@ -8,7 +8,7 @@ from typing import Literal
 from tools.recipe.links import is_staple
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
-from tools.recognize.ingredients import everyday_name
+from tools.recognize.vocabulary import everyday
 
 Measure = Literal["cosine", "bleu", "sacrebleu", "rouge_l"]
 
@@ -27,7 +27,7 @@ def cosine(first: Recipe, second: Recipe) -> float:
 
     def parts(recipe: Recipe) -> list[Counter[str]]:
         foods = {
-            everyday_name(item.food) if item.food else item.name
+            everyday(item.food).name if item.food else item.name
             for item in recipe.ingredients
             if not is_staple(item.food)
         }

@@ -9,7 +9,7 @@ from tools.customize.customize import fit
 from tools.recipe.checks import check
 from tools.recipe.editing import apply_edits
 from tools.recipe.recipe import Recipe
-from tools.recipe.repair import drop_unused_foods, list_missing_foods, spell_out_names
+from tools.recipe.repair import drop_unused_foods, list_missing_foods, list_seasonings, spell_out_names
 from tools.recipe.restrictions import Restriction, conflicts
 
 # A recipe with more gaps than this is not worth mending.
@@ -34,7 +34,7 @@ def checked(candidate: Candidate, restrictions: Sequence[Restriction]) -> Candid
     if len(repairs) > _MOST_REPAIRS:
         return None
     recipe = apply_edits(recipe, repairs)
-    recipe = apply_edits(recipe, spell_out_names(recipe))
+    recipe = apply_edits(recipe, [*spell_out_names(recipe), *list_seasonings(recipe)])
     if broken := [found.restriction for found in conflicts(recipe, restrictions) if found.certain]:
         try:
             change = fit(recipe, restrictions)

@@ -1,7 +1,8 @@
 """The retrieved recipes that candidates are made from, each with how likely it is to be the dish."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tools.base.errors import NoRecipe, NotFood
@@ -11,7 +12,8 @@ from tools.generate.wish import Wish
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.recipe import Recipe
-from tools.recognize.ingredients import softmax
+from tools.recognize.odds import softmax
+from tools.recognize.reading import Reading
 
 RETRIEVED = 50
 
@@ -19,6 +21,8 @@ RETRIEVED = 50
 _PHOTO_SHARPNESS = 110
 _NAME_SHARPNESS = 25
 _FOODS_SHARPNESS = 60
+# In reranking: the logits for having the dish's very foods and method, and the share kept of the first ranking's.
+_FOODS, _METHOD, _FIRST_RANKING = 25, 100, 0.23
 # What the cook says outweighs what the photo seems to show; these are logits too.
 _NAMED_DISH = 30
 _HINTED_DISH = 6
@@ -32,6 +36,8 @@ class Lead:
     weight: float
     """The weights of all leads add up to 1."""
     fit: float
+    chance: float = 1
+    """That it is the very dish. Until the leads are reranked, this is its weight."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +53,24 @@ def has_food(recipe: Recipe, food: Food) -> bool:
 def _ranked(hits: Sequence[Hit], logits: Sequence[float]) -> tuple[Lead, ...]:
     if not hits:
         raise NoRecipe("The cookbook has no recipe to start from; add some with `sous import`.")
-    leads = (
-        Lead(hit.recipe, float(weight), hit.fit) for hit, weight in zip(hits, softmax(logits), strict=True)
-    )
+    weights = softmax(logits).tolist()
+    return _best_first(Lead(hit.recipe, each, hit.fit, each) for hit, each in zip(hits, weights, strict=True))
+
+
+def _best_first(leads: Iterable[Lead]) -> tuple[Lead, ...]:
     return tuple(sorted(leads, key=lambda lead: -lead.weight)[:RETRIEVED])
+
+
+def reranked(leads: Leads, reading: Reading) -> Leads:
+    """Among recipes that look alike, the best bet has the foods and the method that the dish most likely has."""
+    logits = [
+        _FIRST_RANKING * math.log(max(lead.chance, 1e-30))
+        + _FOODS * reading.foods_match(lead.recipe)
+        + _METHOD * reading.method_match(lead.recipe)
+        for lead in leads.ranked
+    ]
+    pairs = zip(leads.ranked, softmax(logits).tolist(), strict=True)
+    return replace(leads, ranked=_best_first(replace(lead, weight=weight) for lead, weight in pairs))
 
 
 def photo_hits(cookbook: Cookbook, photo: Vectors, wish: Wish) -> list[Hit]:

@@ -34,7 +34,10 @@ def _confidence(leads: Leads, backers: Sequence[Candidate]) -> float:
     if leads.by != "photo":
         return min(1, lead.fit) if leads.by == "name" else 1
     fit = min(1, max(0, (lead.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)))
-    return min(1, sum(backer.weight for backer in backers)) * (0.4 + 0.6 * fit)
+    backing = [each for each in leads.ranked if any(each.recipe is backer.source for backer in backers)]
+    # Reranking finds the best bet, which makes it no likelier to be the very dish.
+    kept = sum(each.chance for each in backing) / max(sum(each.weight for each in backing), 1e-30)
+    return min(1, sum(backer.weight for backer in backers) * kept) * (0.4 + 0.6 * fit)
 
 
 def _shopping(recipe: Recipe, at_hand: Sequence[Food]) -> list[str]:

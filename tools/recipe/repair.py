@@ -8,7 +8,7 @@ from tools.recipe.checks import check
 from tools.recipe.edits import Add, Edit, Remove, RewriteStep
 from tools.recipe.ingredient_edits import amounts_of
 from tools.recipe.line_names import distinct_kind
-from tools.recipe.links import Link, is_alternative, links_of, unlisted_foods
+from tools.recipe.links import Link, is_alternative, is_staple, links_of, unlisted_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at
 from tools.recipe.words import stems
@@ -24,6 +24,23 @@ _PURPOSES = {
 def list_missing_foods(recipe: Recipe) -> list[Edit]:
     """A line for each food that only the steps name."""
     return [Add(_line_for(recipe, link), link.step + 1) for link in unlisted_foods(recipe)]
+
+
+def list_seasonings(recipe: Recipe) -> list[Edit]:
+    """A line for the salt, pepper, oil or measured water that the steps use, so that the list is whole."""
+    first: dict[str, Link] = {}
+    listed = {
+        name for item in recipe.ingredients for each in item.reading.named for name in each.food.lineage
+    }
+    for link in links_of(recipe):
+        if link.ingredients or not link.food or not is_staple(link.food) or link.food.name in listed:
+            continue
+        if not link.food.is_a("water", "ice") or amounts_of(recipe, link):
+            first.setdefault(link.food.name, link)
+    return [
+        Add(_line_for(recipe, link) if amounts_of(recipe, link) else f"{name}, as needed", link.step + 1)
+        for name, link in first.items()
+    ]
 
 
 def spell_out_names(recipe: Recipe) -> list[Edit]:

@@ -1,12 +1,10 @@
 """Is it food, and a dish or groceries?"""
 
-from collections.abc import Callable, Iterable
 from typing import Literal
 
 from tools.models.interfaces import Vectors
-from tools.recognize.captions import PRODUCE, SCENES
+from tools.recognize.captions import PRODUCE, SCENES, Embed
 
-Embed = Callable[[Iterable[str]], Vectors]
 Scene = Literal["dish", "groceries", "other"]
 
 # There are hundreds of recipe captions, so by chance one of them fits any photo a little.

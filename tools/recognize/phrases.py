@@ -1,0 +1,26 @@
+"""A recipe's method as a bag of short phrases, so that it can be compared with thousands of others at once."""
+
+import re
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tools.recipe.recipe import Recipe
+
+Phrases = NDArray[np.uint32]
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_LONGEST = 3
+_SPREAD = np.uint32(2654435761)
+
+
+def phrases_of(recipe: Recipe) -> Phrases:
+    """A hash for each run of one to three words. A phrase said twice gives two different ones."""
+    tokens = _TOKEN.findall(" ".join(step.text for step in recipe.steps).lower())
+    runs = [np.array([crc32(token.encode(errors="replace")) for token in tokens], np.uint32)]
+    for length in range(1, _LONGEST):
+        runs.append(runs[-1][:-1] * _SPREAD + runs[0][length:])
+    hashes = np.sort(np.concatenate(runs))
+    repeats = np.arange(len(hashes)) - np.searchsorted(hashes, hashes)
+    return hashes + repeats.astype(np.uint32)
