@@ -21,6 +21,7 @@ from torch import Tensor, nn
 
 from tools.base.errors import BadInput, Cancelled, ModelError
 from tools.base.job import Progress, check_cancelled, report
+from tools.models.devices import is_out_of_memory
 from tools.training import checkpoint
 
 Batch = TypeVar("Batch")
@@ -130,6 +131,12 @@ def train(
         with torch.random.fork_rng(devices, device_type=run.device.type), torch.enable_grad():
             module.train()
             run.go(checkpoints)
+    except (MemoryError, RuntimeError) as error:
+        if is_out_of_memory(error):
+            raise ModelError(
+                "There is not enough memory to train; use shorter examples or a smaller model."
+            ) from error
+        raise
     finally:
         module.zero_grad()
         module.eval()
