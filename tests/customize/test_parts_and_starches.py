@@ -64,6 +64,7 @@ def method(change):
             ["1 tbsp vinegar", "1 tsp mustard"],
             ["2 tbsp vinegar", "2 tsp mustard"],
         ),
+        (SALAD, "croutons out", ["100 g bread, cubed", "3 tbsp olive oil, divided"], ["1 tbsp olive oil"]),
         (SALAD, "kale for the romaine", ["1 head romaine lettuce"], ["310 g kale, stalks removed"]),
         (CHOPS, "i hate gravy", ["2 tbsp flour", "2 cups chicken stock"], []),
         (CHOPS, "noodles in place of rice", ["1 cup white rice", "2 cups water"], ["7 oz noodles"]),

@@ -37,6 +37,12 @@ def swap_for(draft: Draft, index: int, name: str, *, amount: str = "", partners:
     name = _fitting_form(draft, index, name)
     permitted(draft, name)
     food = Ingredient(name).food
+    if (
+        is_among(food, ["rice", "pasta"])
+        and "batter" in roles_of(recipe, index)
+        and not is_among(old.food, ["rice", "pasta"])
+    ):
+        raise Declined(f"{capitalized(name)} would stay hard in a batter or a dough.")
     if not amount and is_other_starch(old.food, food) and not soaks_up(draft, index, food):
         use_substitute(draft, index, Substitute((permitted(draft, starch_line(recipe, old, name)),)))
     elif not amount and (known := known_substitute(recipe, index, name, draft.restrictions, partners)):

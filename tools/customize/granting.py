@@ -39,10 +39,7 @@ def grant(draft: Draft, wish: Wish) -> None:
         return
     match wish.kind:
         case "buy":
-            if not lines_for(draft.recipe, wish.olds[0]):
-                _use(draft, wish.olds[0], is_instead=True)
-            else:
-                draft.remark(f"Bought {wish.olds[0].name} goes in just the same way.")
+            _buy(draft, wish.olds[0])
         case "swap" | "exchange":
             _swap(draft, wish.olds, wish.news, is_either_way=wish.kind == "exchange")
         case "share":
@@ -68,6 +65,12 @@ def _change_part(draft: Draft, part: Part, wish: Wish) -> None:
         buy_part(draft, part, wish.olds[0].name)
     else:
         scale_part(draft, part, wish.factor)
+
+
+def _buy(draft: Draft, thing: Thing) -> None:
+    if not lines_for(draft.recipe, thing):
+        raise Unclear(f"Which ingredients should the bought {thing.name} take the place of?")
+    draft.remark(f"Bought {thing.name} goes in just the same way.")
 
 
 def _lines(draft: Draft, thing: Thing) -> Iterator[int]:
@@ -206,6 +209,12 @@ def _add(draft: Draft, thing: Thing) -> None:
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
+    lines = lines_for(draft.recipe, thing)
+    # "The sauce" of a dish is not its soy sauce and its mustard.
+    if thing.name == "sauce" and (
+        len(lines) > 1 or any("sauce" not in draft.recipe.ingredients[n].name for n in lines)
+    ):
+        raise Unclear("Which ingredients do you mean by the sauce?")
     restrictions = (
         [*draft.restrictions, Restriction(thing.food.name, "dislike")]
         if thing.food and kind == "remove"

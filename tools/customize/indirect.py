@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from tools.customize.reading import read_wishes, with_marks
-from tools.customize.targets import lines_for
+from tools.customize.targets import is_in, lines_for
 from tools.customize.wishes import Thing
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
@@ -90,7 +90,7 @@ def _with_slots(clause: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
     foods: dict[str, str] = {}
     # In "feta on lamb is a crime" it is the feta that goes.
     for mark, thing in sorted(things.items(), key=lambda each: _is_needed(recipe, each[1])):
-        if lines_for(recipe, thing):
+        if is_in(recipe, thing):
             word = "OLD"
         elif thing.name.rstrip("s") in recipe.title.lower():
             word = "dish"

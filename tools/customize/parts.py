@@ -18,12 +18,13 @@ from tools.recipe.links import links_of
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.rewording import without, without_clauses
-from tools.recipe.roles import is_among, roles_of
+from tools.recipe.roles import dish_roles, is_among, roles_of
 from tools.recipe.substitutes import is_needed
 from tools.recipe.words import any_form_of, stems
 
 _DATA = load_toml(__file__, "parts.toml")
 PART_NAMES = any_form_of({name for part in _DATA["parts"] for name in part["names"]})
+_FOR_THE = re.compile(rf"\b[Ff]or the ({PART_NAMES})\b")
 _APPLIES = re.compile(_DATA["applying"], re.I)
 
 
@@ -45,6 +46,8 @@ def part_named(recipe: Recipe, name: str) -> Part | None:
     if word == "garnish":
         lines = [n for n in range(len(recipe.ingredients)) if "garnish" in roles_of(recipe, n)]
         return Part(word, lines, rows[0], False) if lines else None
+    if word in stems(recipe.title)[-1:] and not re.search(r"\b(?:and|with)\b|crumble", recipe.title, re.I):
+        return None
     found = (Part(word, lines, row, False) for row in rows if (lines := _made_together(recipe, row)))
     return next(found, None)
 
@@ -61,6 +64,8 @@ def _made_together(recipe: Recipe, row: dict[str, Any]) -> list[int]:
             and any(is_among(food, row["has"]) for food in foods)
             and all(is_among(food, [*row["has"], *row["with"]]) for food in foods)
             and re.search(row.get("says", ""), sentence.text, re.I)
+            and re.search(row.get("method", ""), " ".join(map(str, recipe.steps)), re.I)
+            and all(name in row["names"] for name in _FOR_THE.findall(sentence.text))
         ):
             found = new
     always = [n for n, item in enumerate(recipe.ingredients) if is_among(item.food, row.get("always", ()))]
@@ -103,8 +108,9 @@ def buy_part(draft: Draft, part: Part, name: str) -> None:
     first = next((each for each, text in texts.items() if not text), None)
     weight = sum(recipe.ingredients[n].grams or 0 for n in part.lines)
     is_yeasted = any(is_among(recipe.ingredients[n].food, ["yeast"]) for n in part.lines)
-    name = name if " " in name else "pizza dough" if is_yeasted else part.row.get("bought", name)
-    if not (first and weight and (food := Ingredient(name).food)):
+    dough = "pizza dough" if "pizza" in dish_roles(recipe) else ""
+    name = name if " " in name else dough if is_yeasted else part.row.get("bought", name)
+    if not (first and weight and name and (food := Ingredient(name).food)):
         raise Unclear(f"Which ingredients should the bought {part.name} take the place of?")
     line = permitted(draft, f"{kitchen_amount(grams(weight), food, system_of(recipe))} ready-made {name}")
     texts[first] = f"Have the {name} to hand."

@@ -60,6 +60,11 @@ def part_meant(recipe: Recipe, thing: Thing) -> Part | None:
     return part if not is_listed and (" " not in thing.name or not lines_for(recipe, thing)) else None
 
 
+def is_in(recipe: Recipe, thing: Thing) -> bool:
+    """As a line, or as a part that the recipe makes."""
+    return bool(lines_for(recipe, thing) or (" " not in thing.name and part_meant(recipe, thing)))
+
+
 def _is_called(recipe: Recipe, index: int, thing: Thing) -> bool:
     """ "Chicken breast" may mean the listed thighs, but "chicken" is not the chicken stock."""
     food = recipe.ingredients[index].food

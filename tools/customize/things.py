@@ -4,7 +4,7 @@ import re
 
 from tools.base.data import load_toml
 from tools.customize.parts import PART_NAMES, part_named
-from tools.customize.targets import lines_for
+from tools.customize.targets import is_in
 from tools.customize.wishes import Thing
 from tools.recipe.foods import food_named
 from tools.recipe.numbers import DIGITS, NUMBER, SPELLED, as_fraction, parse_number
@@ -88,7 +88,7 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
             _in_digits(amount[1]) if amount else "",
             where,
         )
-        first = FIRST_DIET if is_diet else FIRST_LISTED if lines_for(recipe, thing) else FIRST_UNLISTED
+        first = FIRST_DIET if is_diet else FIRST_LISTED if is_in(recipe, thing) else FIRST_UNLISTED
         things[mark := chr(first + len(things))] = thing
         if amount:
             before = before[: amount.start()] + (
