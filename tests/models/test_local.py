@@ -16,12 +16,13 @@ from tools.base.job import Job, Progress, Token
 from tools.base.text import printable
 from tools.models.hub import model_folder
 from tools.models.local import LocalModel
+from tools.models.vlm.cpu_linear import has_int8
 from tools.models.vlm.engine import Engine, Pace
 from tools.models.vlm.fixed_rows import FixedRows
 from tools.models.vlm.prompting import Prompter
 from tools.models.vlm.reply import Reply
 from tools.models.vlm.rows import Rows
-from tools.models.vlm.weights import architecture_of, load_with_bitsandbytes
+from tools.models.vlm.weights import Weights, architecture_of, load_with_bitsandbytes
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 QUESTIONS = ["Is there rice in it?", "Is there rice?", "Is there rice in it?", "Hot?", ""]
@@ -239,12 +240,27 @@ def test_bitsandbytes_quantizes_the_language_model_alone(llava, small_llava, dis
     kinds = (bitsandbytes.nn.Linear4bit, bitsandbytes.nn.Linear8bitLt)
     quantized = [name for name, layer in model.named_modules() if isinstance(layer, kinds)]
     assert len(quantized) == 14 and all("language_model" in name for name in quantized)
-    engine = Engine(model, Prompter(folder, architecture_of(folder, "")), Pace.on(torch.device("cuda")))
+    engine = Engine(
+        Weights(model), Prompter(folder, architecture_of(folder, "")), Pace.on(torch.device("cuda"))
+    )
     with torch.inference_mode():
         assert engine.confirm(disc("red"), QUESTIONS) == pytest.approx(
             llava.confirm(disc("red"), QUESTIONS), abs=error
         )
         assert json.loads(engine.complete(["Hot?"], None, 60, SCHEMA)[0]).keys() == {"colour", "round"}
+
+
+def test_8_bits_stay_close_before_and_after_the_first_writing(llava, small_llava, disc):
+    rounded, exact = LocalModel(str(small_llava[0]), "cpu"), llava.confirm(disc("red"), QUESTIONS)
+    assert rounded.confirm(disc("red"), QUESTIONS) == pytest.approx(exact, abs=0.1)
+    assert json.loads(rounded.complete(["Hot?"], max_tokens=60, schema=SCHEMA)[0]).keys() == {
+        "colour",
+        "round",
+    }
+    assert rounded.confirm(disc("red"), QUESTIONS) == pytest.approx(exact, abs=0.1)
+    with rounded._engine.use() as engine:
+        matrices = [name for name, weight in engine._model.named_parameters() if "_proj." in name]
+    assert bool(matrices) is not has_int8()
 
 
 def test_a_precision_that_the_device_lacks_is_refused(small_llava):
@@ -284,7 +300,9 @@ def test_a_lora_adapter_changes_the_output_as_peft_does(llava, small_llava, disc
     replies = adapted.complete(["Hot?"], photo=disc("red"), max_tokens=8)
     assert replies == [plain_reply(tuned, processor, "Hot?", disc("red"), 8)]
     assert replies != llava.complete(["Hot?"], photo=disc("red"), max_tokens=8)
-    assert LocalModel(str(folder), "cpu", tmp_path).confirm(disc("red"), QUESTIONS) == pytest.approx(
+    rounded = LocalModel(str(folder), "cpu", tmp_path)
+    rounded.complete(["Hot?"], max_tokens=1)
+    assert rounded.confirm(disc("red"), QUESTIONS) == pytest.approx(
         adapted.confirm(disc("red"), QUESTIONS), abs=0.1
     )
 

@@ -66,5 +66,5 @@ class LocalModel:
 
         adapter = model_folder(self._adapter) if self._adapter else None
         prompter = Prompter(folder, architecture_of(folder, self.name))
-        model = load_weights(folder, device, adapter, self._precision)
-        return Engine(model, prompter, Pace.on(device, self._cuda_graphs, self._precision))
+        weights = load_weights(folder, device, adapter, self._precision)
+        return Engine(weights, prompter, Pace.on(device, self._cuda_graphs, self._precision))

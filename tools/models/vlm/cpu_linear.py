@@ -26,30 +26,31 @@ def compute_in_float32(model: torch.nn.Module) -> None:
     for module in model.modules():
         if type(module) is torch.nn.Embedding:
             module.register_forward_hook(lambda _module, _inputs, rows: rows.float())
-        elif type(module) is not _WideningLinear and type(module) is not _Int8Linear:
+        elif type(module) is not _WideningLinear:
             for parameter in module.parameters(recurse=False):
                 parameter.data = parameter.data.float()
 
 
-def compute_in_int8(model: Any) -> None:
-    shared, head = _Levels(), model.get_output_embeddings()
+def compute_in_int8(part: torch.nn.Module, head: torch.nn.Module | None = None) -> None:
+    """Converts the layers that are not converted yet, so it can be stopped and called again."""
+    shared = _Levels()
 
-    def convert(place: tuple[torch.nn.Module, str, torch.nn.Linear]) -> None:
+    def convert(place: tuple[torch.nn.Module, str, Any]) -> None:
         parent, name, layer = place
-        setattr(parent, name, _Int8Linear(layer, shared))
+        converted = _Int8Linear(layer, shared)
+        if layer is head:
+            converted.weight = layer.weight  # A yes or a no is read from its exact rows.
+        setattr(parent, name, converted)
 
-    each_result(convert, _linear_layers(model), at_once=torch.get_num_threads())
-    model.get_output_embeddings().weight = head.weight  # A yes or a no is read from its exact rows.
-    for parameter in model.parameters():
-        parameter.data = parameter.data.clone()  # Or the whole file would stay mapped in memory.
+    each_result(convert, _linear_layers(part), at_once=torch.get_num_threads())
 
 
-def _linear_layers(model: torch.nn.Module) -> list[tuple[torch.nn.Module, str, torch.nn.Linear]]:
+def _linear_layers(model: torch.nn.Module) -> list[tuple[torch.nn.Module, str, Any]]:
     return [
         (parent, name, layer)
         for parent in model.modules()
         for name, layer in parent.named_children()
-        if type(layer) is torch.nn.Linear
+        if type(layer) in (torch.nn.Linear, _WideningLinear)
     ]
 
 

@@ -19,6 +19,7 @@ from tools.models.vlm.grammar import JsonGrammar
 from tools.models.vlm.prompting import Prompter
 from tools.models.vlm.reply import Reply
 from tools.models.vlm.rows import Rows, SeenPhoto
+from tools.models.vlm.weights import Weights
 
 T = TypeVar("T")
 
@@ -43,10 +44,10 @@ class Pace:
 class Engine:
     """For one thread at a time."""
 
-    def __init__(self, model: Any, prompter: Prompter, pace: Pace) -> None:
-        self._model = model
+    def __init__(self, weights: Weights, prompter: Prompter, pace: Pace) -> None:
+        self._model = model = weights.model
+        self._before_writing = weights.before_writing
         self._decoder = model.get_decoder()
-        self._head = model.get_output_embeddings()
         self._prompter = prompter
         self._pace = pace
         declared = model.generation_config.eos_token_id
@@ -70,6 +71,7 @@ class Engine:
         self, prompts: Sequence[str], photo: Image | None, max_tokens: int, schema: Mapping[str, Any] | None
     ) -> list[str]:
         report_written(0, len(prompts))
+        self._before_writing()
         seen = None if photo is None else self._look(photo)
         replies = [self._reply_to(prompt, seen, max_tokens, schema) for prompt in prompts]
         done, shown = 0, ""
@@ -155,6 +157,10 @@ class Engine:
                 f"That is too long for the model: {len(tokens):,} tokens, where it reads {self._context:,}."
             )
         return tokens
+
+    @property
+    def _head(self) -> Any:
+        return self._model.get_output_embeddings()
 
     @property
     def _context(self) -> int:

@@ -1,5 +1,8 @@
 """Loads a vision-language model in the form that its device runs best."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -19,6 +22,12 @@ _SPARE_GB = 2
 _NEVER_QUANTIZED = [r".*(vision_tower|vision_model|multi_modal_projector|connector)", "lm_head"]
 
 
+@dataclass(frozen=True)
+class Weights:
+    model: Any
+    before_writing: Callable[[], None] = lambda: None
+
+
 def architecture_of(folder: Path, name: str) -> Architecture:
     kind = AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type
     if kind not in ARCHITECTURES:
@@ -27,12 +36,12 @@ def architecture_of(folder: Path, name: str) -> Architecture:
     return ARCHITECTURES[kind]
 
 
-def load_weights(folder: Path, device: torch.device, adapter: Path | None, precision: Precision) -> Any:
+def load_weights(folder: Path, device: torch.device, adapter: Path | None, precision: Precision) -> Weights:
     dtype = fast_dtype(device)
     if precision == "auto":
         precision = precision_for(device, _weights_gb(folder))
     if precision != "full" and device.type == "cuda":
-        return load_with_bitsandbytes(folder, device, adapter, precision)
+        return Weights(load_with_bitsandbytes(folder, device, adapter, precision))
     if precision != "full" and not (precision == "8bit" and device.type == "cpu" and has_int8()):
         raise ModelError(f"This {device.type} device cannot run {precision} weights; set precision to auto.")
     if precision == "8bit":
@@ -41,11 +50,20 @@ def load_weights(folder: Path, device: torch.device, adapter: Path | None, preci
     model = pretrained(AutoModelForImageTextToText, folder, device, "auto" if keeps_files_type else dtype)
     if adapter:
         model = _adapted(model, adapter).merge_and_unload()
-    if precision == "8bit":
-        compute_in_int8(model)
     if keeps_files_type:
         compute_in_float32(model)
-    return model
+    if precision == "full":
+        return Weights(model)
+    compute_in_int8(model.get_encoder(modality="image"))
+    return Weights(model, before_writing=cache(partial(_all_in_int8, model)))
+
+
+def _all_in_int8(model: Any) -> None:
+    """This takes seconds, which writing repays and a yes or a no does not."""
+    compute_in_int8(model, model.get_output_embeddings())
+    with torch.inference_mode(False):
+        for parameter in model.parameters():
+            parameter.data = parameter.data.clone()  # Or the whole file would stay mapped in memory.
 
 
 def precision_for(device: torch.device, weights_gb: float) -> Precision:
