@@ -27,9 +27,9 @@ def code(turn: Turn, request: str) -> None:
     elif not asked and (answer := plan_answer(recipe, request)):
         turn.say(answer)
     else:
-        form = next((each for each in _INTRODUCTIONS if each == asked), "python")
+        form: Form = next((each for each in _INTRODUCTIONS if each == asked), "python")
         found = code_of(recipe, turn.kitchen.model)
-        report(Shown(form))
+        report(Shown(form, found))
         turn.say(
             _INTRODUCTIONS[form].format(title=recipe.title), _fenced(form, found.written(form)), found.remark
         )

@@ -8,7 +8,7 @@ from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
-    from tools.code.code import Form
+    from tools.code.code import Code, Form
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Shown(Event):
     """The reply will hold the open recipe in this form, in a fenced block. A front may keep that form in view."""
 
     form: "Form"
+    code: "Code"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -20,7 +20,18 @@ from assistant.tui.status import Options, Status
 from tools.base.errors import SousError
 from tools.base.job import Progress, Token
 
+if TYPE_CHECKING:
+    from tools.code.code import Form
+
 _MOST_CHAT_LINES = 3000
+_FORM_NAMES = {
+    "diagram": "Diagram",
+    "python": "Python",
+    "json": "JSON",
+    "mermaid": "Mermaid",
+    "triples": "Triples",
+}
+_NEXT_FORM: "dict[Form | None, Form]" = {None: "diagram", "diagram": "python"}
 _NO_RECIPE = Page([Line("The recipe will appear here.", "quiet")])
 _DRAFT_LABEL = Line("DRAFT: the nearest cookbook recipe, to read while I work. It may change.", "warning")
 _THEME = Theme(
@@ -53,6 +64,7 @@ class SousApp(App[str], inherit_bindings=False):
         Binding("ctrl+y", "copy_recipe", "Copy", priority=True),
         Binding("ctrl+n", "new", "New"),
         Binding("f1", "keys", "Keys"),
+        Binding("f2", "next_form", "Code"),
         Binding("ctrl+q", "quit", "Quit", priority=True),
         Binding("escape", "cancel", "Cancel"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
@@ -70,6 +82,8 @@ class SousApp(App[str], inherit_bindings=False):
         self._waiting: deque[str] = deque()
         self._streamed = ""
         self._page = _NO_RECIPE
+        self._form: Form | None = None
+        self._rendered: backstage.Rendered | None = None
         self._is_open = self._is_cancelling = False
         self._loading: Progress | None = Progress("Warming up; you can type already")
         self._working: Progress | None = None
@@ -114,7 +128,7 @@ class SousApp(App[str], inherit_bindings=False):
         self.exit(message.reason, return_code=1)
 
     def on_opened(self, message: backstage.Opened) -> None:
-        self._is_open = True
+        self._is_open, self._form = True, None
         self._said = deque(message.chat, _MOST_CHAT_LINES)
         self.prompt.remember(*message.sent, *self._waiting)
         self._open_page(message.page or _NO_RECIPE)
@@ -152,10 +166,23 @@ class SousApp(App[str], inherit_bindings=False):
         self._working, self._streamed, self._is_cancelling = None, "", False
         self._said += message.chat
         if message.page:
+            # Another dish opens as a recipe, with its allergens in view.
+            self._choose_form(message.form or (self._form if message.page.is_same_dish else None))
             self._open_page(message.page)
         else:
             self._show_recipe(self._page)
         self._take_next()
+
+    def on_rendered(self, message: backstage.Rendered) -> None:
+        if message.page is self._page and message.form == self._form:
+            self._rendered = message
+            if not self.recipe.has_class("draft"):
+                self._show_recipe(self._page)
+
+    def _choose_form(self, form: "Form | None") -> None:
+        if form != self._form:
+            self._form = form
+            self.recipe.scroll_home(animate=False)
 
     def _open_page(self, page: Page) -> None:
         """The cook keeps their place in a dish, unless there is a new warning at its top."""
@@ -168,11 +195,24 @@ class SousApp(App[str], inherit_bindings=False):
     def _show_recipe(self, page: Page, *, is_draft: bool = False) -> None:
         count = len(page.warnings)
         warnings = f" · ⚠ {count} warning{'s' * (count > 1)}" if count else ""
-        self.recipe.border_title = ("Draft" if is_draft else "Recipe") + warnings
-        is_marked = any(line.look == "added" for line in page.lines)
+        form = None if is_draft else self._form
+        self.recipe.border_title = (
+            _FORM_NAMES[form] if form else "Draft" if is_draft else "Recipe"
+        ) + warnings
+        is_marked = not form and any(line.look == "added" for line in page.lines)
         self.recipe.border_subtitle = f"{CHANGED} just changed" if is_marked else None
         self.recipe.set_class(is_draft, "draft")
-        self.recipe.show([_DRAFT_LABEL, Line(), *page.lines] if is_draft else page.lines)
+        if not form:
+            self.recipe.show([_DRAFT_LABEL, Line(), *page.lines] if is_draft else page.lines)
+        elif rendered := self._code_in_view:
+            self.recipe.show([*(Line(warning, "alert", "⚠ ") for warning in page.warnings), *rendered.lines])
+        else:
+            self._backstage.render(page, form)
+
+    @property
+    def _code_in_view(self) -> backstage.Rendered | None:
+        rendered = self._rendered
+        return rendered if rendered and rendered.page is self._page and rendered.form == self._form else None
 
     def _show_chat(self) -> None:
         """It follows the end, unless the cook has scrolled away from it."""
@@ -226,9 +266,19 @@ class SousApp(App[str], inherit_bindings=False):
     def action_widen(self) -> None:
         self.screen.toggle_class("wide")
 
+    def action_next_form(self) -> None:
+        if self.recipe.has_class("draft") or not self._page.recipe:
+            self.notify("There is no recipe to show as code yet.")
+        else:
+            self._choose_form(_NEXT_FORM.get(self._form))
+            self._show_recipe(self._page)
+
     def action_copy_recipe(self) -> None:
         if self.recipe.has_class("draft"):
             self.notify("This is only a draft. Copy the recipe when it is ready.")
+        elif rendered := self._code_in_view:
+            self.copy_to_clipboard(rendered.text)
+            self.notify(f"Copied the {_FORM_NAMES[rendered.form]} view, if your terminal allows it.")
         elif self._page.markdown:
             self.copy_to_clipboard(self._page.markdown)
             self.notify("Copied the recipe, if your terminal allows it.")

@@ -21,6 +21,7 @@ from tools.base.text import one_line
 if TYPE_CHECKING:
     from assistant.api import Assistant
     from assistant.conversation import Conversation
+    from tools.code.code import Code, Form
     from tools.recipe.recipe import Recipe
 
 _LONGEST_CAUSE = 200
@@ -34,6 +35,7 @@ class Page:
     markdown: str = ""
     warnings: Sequence[str] = ()
     is_same_dish: bool = False
+    recipe: "Recipe | None" = None
 
 
 @dataclass
@@ -74,12 +76,24 @@ class Working(Message):
 
 
 @dataclass
+class Rendered(Message):
+    """A page's recipe in another form."""
+
+    page: Page
+    form: "Form"
+    lines: Sequence[Line]
+    text: str = ""
+
+
+@dataclass
 class Finished(Message):
     """The end of a turn, or of /new or /resume."""
 
     chat: Sequence[Line] = ()
     page: Page | None = None
     """None leaves the open recipe as it is."""
+    form: "Form | None" = None
+    """The form in which the cook asked to see it."""
 
 
 def _sentence(error: Exception) -> str:
@@ -99,6 +113,8 @@ class Backstage:
         self._settings = settings
         self._post = post
         self._cancelled = threading.Event()
+        self._form: Form | None = None
+        self._code: Code | None = None
 
     def start(self, *, resume: bool) -> None:
         def set_up() -> None:
@@ -116,6 +132,20 @@ class Backstage:
         actions = {"/new": self._new, "/resume": self._resume}
         action = actions.get(text.lower(), lambda: self._turn(text))
         self._behind(lambda: self._tell(action()), lambda why: Finished(_failed(why)))
+
+    def render(self, page: Page, form: "Form") -> None:
+        """Ends with `Rendered`, and may run beside a turn. It never asks a model."""
+
+        def work() -> None:
+            from assistant.tui.code_lines import code_lines
+            from tools.code.code import code_of
+
+            assert page.recipe
+            shown = self._code
+            code = shown if shown and shown.flow.recipe == page.recipe else code_of(page.recipe)
+            self._tell(Rendered(page, form, tuple(code_lines(code, form)), code.written(form)))
+
+        self._behind(work, lambda why: Rendered(page, form, _failed(why)))
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -170,7 +200,7 @@ class Backstage:
 
     def _turn(self, text: str) -> Finished:
         conversation = self._conversation
-        before = conversation.recipe
+        before, self._form = conversation.recipe, None
         try:
             chat = self._reply_to(text)
         except Exception as error:  # noqa: BLE001 - even a failed turn may have brought news of an allergy
@@ -179,10 +209,10 @@ class Backstage:
             chat += chat_lines.COMMAND_HELP
         if not (recipe := conversation.recipe):
             return Finished(chat)
-        return Finished(chat, _page(recipe, conversation.warnings, before))
+        return Finished(chat, _page(recipe, conversation.warnings, before), self._form)
 
     def _reply_to(self, text: str) -> list[Line]:
-        from graphs.events import Draft, Failure, Reply
+        from graphs.events import Draft, Failure, Reply, Shown
 
         for event in () if self._cancelled.is_set() else self._conversation.stream(text):
             if isinstance(event, Reply):
@@ -191,6 +221,8 @@ class Backstage:
                 self._conversation.cancel()  # Esc may have come before there was a turn to stop.
             elif isinstance(event, Draft):
                 self._tell(Working(_page(event.recipe, self._sous.warnings(event.recipe))))
+            elif isinstance(event, Shown):
+                self._form, self._code = event.form, event.code
             elif isinstance(event, Progress | Token):
                 self._tell(Working(event))
         raise Cancelled
@@ -204,4 +236,6 @@ def _page(recipe: "Recipe", warnings: Sequence[str], before: "Recipe | None" = N
     from assistant.tui.recipe_lines import is_same_dish, recipe_lines
 
     earlier = before if before and is_same_dish(before, recipe) else None
-    return Page(tuple(recipe_lines(recipe, warnings, earlier)), recipe.to_text(), warnings, bool(earlier))
+    return Page(
+        tuple(recipe_lines(recipe, warnings, earlier)), recipe.to_text(), warnings, bool(earlier), recipe
+    )

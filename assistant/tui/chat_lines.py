@@ -18,11 +18,16 @@ _KEYS = {
     "PgUp PgDn": "scroll the recipe",
     "Shift+↑ ↓": "scroll the chat; so do Ctrl+B and Ctrl+F",
     "Ctrl+R": "give the recipe the whole width",
-    "Ctrl+Y": "copy the recipe",
+    "F2": "show the recipe, its diagram or its code",
+    "Ctrl+Y": "copy the recipe, or the code in view",
     "Ctrl+N": "start a new conversation",
     "Ctrl+Q": "quit",
 }
-_LEAD = re.compile(r"(?:[-+⚠•]|\d{1,2}\.) |/[a-z]+  |")
+_LEAD = re.compile(r"(?:[-+⚠•]|\d{1,2}\.) |/[a-z]+  | ?\d+:\d\d(?: [ap]m)?  |")
+_CODE = re.compile(r"^(`{3,})(?:python|json|mermaid|diagram|triples)\n.*?^\1$", re.M | re.S)
+_CODE_IS_BESIDE = (
+    "It is in the recipe's pane, and follows each change. F2 changes the view and Ctrl+Y copies it."
+)
 _LOOK_OF_LEAD: dict[str, Look] = {"- ": "removed", "+ ": "added", "⚠ ": "warning"}
 _COMMAND_COLUMN = 13
 _MOST_LINES_ECHOED = 6
@@ -58,7 +63,7 @@ def _reply_line(line: str) -> Line:
 
 
 def from_sous(reply: str, *, failed: bool = False) -> list[Line]:
-    lines = [_reply_line(line) for line in reply.splitlines()]
+    lines = [_reply_line(line) for line in _CODE.sub(_CODE_IS_BESIDE, reply).splitlines()]
     if failed and lines:
         lines[0] = Line(reply.splitlines()[0], "error", "✗ ")
     return [*lines, Line()]

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple, get_args
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment
-from rich.text import Text
+from rich.text import Span, Text
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.selection import Selection
@@ -26,15 +26,20 @@ class Line(NamedTuple):
     look: Look = "plain"
     lead: str = ""
     """A bullet or a number. Wrapped text hangs clear of it."""
+    hang: str = ""
+    """What leads the rows that it wraps onto, where that is not blank space as wide as `lead`."""
+    marks: tuple[Span, ...] = ()
+    """Stretches of the text that have another colour."""
 
 
 @lru_cache(10_000)
 def wrapped(line: Line, width: int) -> list[Line]:
-    indent = cell_len(line.lead)
+    hang = line.hang or " " * cell_len(line.lead)
     text = Text("\n".join(printable(line.text).splitlines()))
-    rows = text.wrap(_CONSOLE, max(width - indent, 2), overflow="fold", tab_size=4)
+    text.spans = list(line.marks)
+    rows = text.wrap(_CONSOLE, max(width - cell_len(hang), 2), overflow="fold", tab_size=4)
     return [
-        Line(row.plain.rstrip(), line.look, " " * indent if number else line.lead)
+        Line(row.plain.rstrip(), line.look, hang if number else line.lead, marks=tuple(row.spans))
         for number, row in enumerate(rows)
     ]
 
@@ -73,8 +78,14 @@ class Pane(ScrollView, can_focus=False):
             return Strip.blank(self.size.width, self.rich_style)
         row = self._rows[y]
         style = self.get_component_rich_style(f"pane--{row.look}")
-        lead = self.get_component_rich_style("pane--heading") if row.look == "plain" else style
+        lead = (
+            self.get_component_rich_style("pane--heading")
+            if row.look == "plain" or "│" in row.lead
+            else style
+        )
         text = Text.assemble((row.lead, lead), (row.text, style))
+        for start, end, colour in row.marks:
+            text.stylize(colour, len(row.lead) + start, len(row.lead) + end)
         if self.text_selection and (span := self.text_selection.get_span(y)):
             text.stylize("reverse", span[0], None if span[1] == -1 else span[1])
         strip = Strip([*text.render(_CONSOLE), Segment(" ", style)])

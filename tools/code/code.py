@@ -6,12 +6,13 @@ from datetime import time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+from tools.code.clock import as_serving
 from tools.code.diagram import diagram_of, loose_ends, mermaid_of
 from tools.code.equipment import equipment_of
 from tools.code.python import python_of
 from tools.code.scenes import Scene, scenes_of
 from tools.code.schedule import Schedule, schedule_of
-from tools.code.timeline import as_serving, timeline_of
+from tools.code.timeline import timeline_of
 from tools.recipe.flow.building import flow_of
 from tools.recipe.flow.graph import Flow, Triple
 from tools.recipe.recipe import Recipe

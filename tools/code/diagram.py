@@ -22,13 +22,15 @@ class Row(NamedTuple):
 
 
 def details(triple: Triple) -> str:
-    wording = (
-        _WORDING.get(name, "{}") if not value.endswith(("power", "pressure")) else "{}"
-        for name, value in triple.parameters.items()
-    )
-    return " · ".join(
-        form.format(value) for form, value in zip(wording, triple.parameters.values(), strict=True)
-    )
+    """The parameters as a cook would say them."""
+    said = []
+    for name, value in triple.parameters.items():
+        if triple.spans[name][0][0] == triple.sentence[0]:
+            value = value[0].lower() + value[1:]
+        said.append(
+            value if value.endswith(("power", "pressure")) else _WORDING.get(name, "{}").format(value)
+        )
+    return " · ".join(said)
 
 
 def verb(triple: Triple) -> str:
@@ -51,7 +53,9 @@ def rows_of(flow: Flow) -> Iterator[Row]:
         joining = [lane for lane, name in enumerate(lanes) if name in triple.inputs]
         for lane in joining:
             lanes[lane] = "" if last_use[lanes[lane]] == place else lanes[lane]
-        own = next((lane for lane in (*joining, *range(len(lanes))) if not lanes[lane]), len(lanes))
+        # The food keeps its lane when it meets a pan or an oven.
+        ordered = sorted(joining, key=lambda lane: flow.items[before[lane]].kind == "tool")
+        own = next((lane for lane in (*ordered, *range(len(lanes))) if not lanes[lane]), len(lanes))
         lanes += [""] * (own == len(lanes))
         marks = _junction(before, lanes, joining, own, "○" if triple.is_manual else "●")
         lanes[own] = triple.output if triple.output in last_use else ""
@@ -64,10 +68,14 @@ def rows_of(flow: Flow) -> Iterator[Row]:
             if name != straight or name in triple.portions
         ]
         sign = " + " if straight and straight not in triple.portions else " "
+        is_resumed = (
+            straight and straight not in triple.portions and straight != flow.triples[place - 1].output
+        )
+        action = verb(triple) + f" {flow.items[straight].label}" if is_resumed else verb(triple)
         if triple.is_manual:
             yield Row(lead, hang, f"by hand: {triple.text}" if triple.output else triple.text, "manual")
         else:
-            yield Row(lead, hang, verb(triple) + (sign + ", ".join(added)) * bool(added), "operation")
+            yield Row(lead, hang, action + (sign + ", ".join(added)) * bool(added), "operation")
         if said := details(triple):
             yield Row(hang + "  ", hang + "  ", said, "detail")
         while lanes and not lanes[-1]:
@@ -94,7 +102,7 @@ def _through(lanes: list[str]) -> str:
 
 
 def _junction(before: list[str], after: list[str], joining: list[int], own: int, node: str) -> str:
-    first, last = min(own, *joining, own), max(own, *joining, own)
+    first, last = min([own, *joining]), max([own, *joining])
     cells = []
     for lane, name in enumerate(after):
         if lane == own:
@@ -123,9 +131,8 @@ def mermaid_of(flow: Flow) -> str:
     lines = ["flowchart TD"]
     for name, item in flow.items.items():
         if item.kind in ("ingredient", "unlisted"):
-            lines.append(
-                f"    {nodes[name]}([{_quoted(name if item.line is None else str(flow.recipe.ingredients[item.line]))}])"
-            )
+            line = name if item.line is None else str(flow.recipe.ingredients[item.line])
+            lines.append(f"    {nodes[name]}([{_quoted(line)}])")
     for number, triple in enumerate(flow.triples, 1):
         title = f"{triple.step}. {triple.text if triple.is_manual else verb(triple)}"
         lines.append(f"    t{number}[{_quoted(title, details(triple))}]")

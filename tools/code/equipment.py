@@ -3,15 +3,13 @@
 import re
 
 from tools.base.data import load_toml
+from tools.code.tasks import needs_knife
 from tools.recipe.flow.graph import Flow, quote
 from tools.recipe.flow.lexicon import OPERATIONS, TOOL_KINDS, VESSELS
 from tools.recipe.words import singular
 
 _DATA = load_toml(__file__, "equipment.toml")
-_PASSING = re.compile(
-    r"\b(?:hot|warm|warmed|cold|chilled|clean|cleaned|empty|dry|(?:\w+ly |well.)?(?:greased|oiled|buttered|floured|lined|covered))\b,? ",
-    re.I,
-)
+_PASSING = re.compile(_DATA["passing"], re.I)
 
 
 def _kind(tool: str) -> str:
@@ -31,17 +29,21 @@ def equipment_of(flow: Flow) -> tuple[str, ...]:
     operations = [OPERATIONS[name] for name in dict.fromkeys(triple.operation for triple in flow.triples)]
     kinds = set(named.values())
     implied = []
+    loose = {
+        triple.operation for triple in flow.triples if triple.output and not flow.items[triple.output].vessel
+    }
     for rule in _DATA["implied"]:
-        has_vessel = not kinds.isdisjoint(
-            VESSELS[rule["vessels"]] | (VESSELS["stove"] if rule["vessels"] == "oven" else set())
-        )
-        if not has_vessel and any(each.name in rule["operations"] for each in operations):
+        if loose.intersection(rule["operations"]) and kinds.isdisjoint(
+            VESSELS.get(rule.get("unless_any"), rule.get("unless", ()))
+        ):
             implied.append(rule["tool"])
     for tool in (
         tool for each in operations for tool in (each.heat, each.needs) if tool not in ("", "stove")
     ):
         if not any(kind.endswith((tool, *_DATA["stand_ins"].get(tool, ()))) for kind in kinds):
             implied.append(tool)
+    if any(map(needs_knife, flow.recipe.ingredients)) and not any(kind.endswith("knife") for kind in kinds):
+        implied.append("knife")
     return tuple(dict.fromkeys((*named, *implied)))
 
 

@@ -1,7 +1,6 @@
 """A line of a recipe with braces round the amounts that follow the servings, as `runtime.scaled` reads it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -9,10 +8,11 @@ from tools.base.data import load_toml
 from tools.recipe import units
 from tools.recipe.amounts import Amount, Change, counted_noun, splice
 from tools.recipe.flow.graph import Span
-from tools.recipe.numbers import as_decimal
+from tools.recipe.numbers import as_decimal, as_fraction
 from tools.recipe.words import plural, singular
 
 _INDIVISIBLE = frozenset(load_toml(units.__file__, "units.toml")["words"]["indivisible"])
+_HEDGES = ("generous ", "heaped ", "heaping ", "rounded ", "scant ")
 
 
 def with_fields(
@@ -39,22 +39,18 @@ def _fields(text: str, amount: Amount, factor: Fraction) -> Iterator[Change]:
     word = text[slice(*noun)] if noun else ""
     is_metric = bool(quantity.unit and quantity.unit.system == "metric")
     number = "–".join(_number(end, is_metric) for end in (quantity.low, quantity.high) if end is not None)
-    gap = amount.gap if amount.gap in ("", "-") else " "
-    unit = (
-        gap + quantity.unit.spelled(many=quantity.most > 1 and gap != "-", like=amount.spelling)
-        if quantity.unit
-        else ""
+    gap = amount.gap.lower() if amount.gap.strip(" -") or amount.gap in ("", "-") else " "
+    spelled = quantity.unit and quantity.unit.spelled(
+        many=quantity.most > 1 and gap != "-", like=amount.spelling
     )
-    is_as_shown = factor == 1 or _plain(amount.written(quantity)) == number + unit
-    rule = (
-        "whole"
-        if amount.whole
-        else "least_one"
-        if singular(word.lower()) in _INDIVISIBLE
-        else ""
-        if is_as_shown
-        else "rounded"
-    )
+    unit = gap + spelled if spelled else ""
+    rules = {
+        "whole": amount.whole,
+        "least_one": singular(word.lower()) in _INDIVISIBLE,
+        "rough": bool(unit) and text.lower().endswith(_HEDGES, 0, amount.start),
+        "rounded": factor != 1 and amount.written(quantity) != number + unit,
+    }
+    rule = next((name for name, applies in rules.items() if applies), "")
     field = f"{{{number}{unit}{':' * bool(rule)}{rule}}}"
     if amount.start == amount.end:
         field += " × " if amount.gap else " "
@@ -71,14 +67,6 @@ def _fields(text: str, amount: Amount, factor: Fraction) -> Iterator[Change]:
 
 
 def _number(value: Fraction, is_metric: bool) -> str:
-    if is_metric and Fraction(as_decimal(value) or 0) == value:
-        return as_decimal(value) or "0"
-    whole, part = divmod(value, 1)
-    return " ".join(str(each) for each in (whole, part) if each) or "0"
-
-
-def _plain(written: str) -> str:
-    """ "1½" as "1 1/2"."""
-    return re.sub(
-        "[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]).replace("⁄", "/"), written
-    ).strip()
+    """Exact, however it will be rounded."""
+    decimal = as_decimal(value) or "0"
+    return decimal if is_metric and Fraction(decimal) == value else as_fraction(value)

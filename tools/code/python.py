@@ -210,7 +210,8 @@ class _Program:
 
     def _kitchen(self) -> str:
         methods = (
-            f"    def {name}(self, *foods: Food, **how: Unpack[How]) -> Food:\n        return self.do({literal(name.replace('_', ' '))}, foods, how)"
+            f"    def {name}(self, *foods: Food, **how: Unpack[How]) -> Food:\n"
+            f"        return self.do({literal(name.replace('_', ' '))}, foods, how)"
             for name in sorted({OPERATIONS[triple.operation].name for triple in self._flow.triples})
         )
         return "\n\n".join(

@@ -2,8 +2,9 @@
 
 from tools.base.data import load_toml
 from tools.base.text import joined
+from tools.code.clock import serving_in
 from tools.code.code import Code, code_of
-from tools.code.timeline import parallel_work, serving_in, summary, timeline_of
+from tools.code.timeline import ESTIMATED, parallel_work, summary, timeline_of
 from tools.measure.wishes import Patterns, plain
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import written_minutes
@@ -50,7 +51,7 @@ def _hands_on(code: Code) -> str:
         and task.minutes >= _LONG_ENOUGH_TO_LEAVE
     ]
     free = f" It needs little attention for {joined(waits)}." if waits else ""
-    return f"{summary(code.schedule)}{free} Work that the recipe does not time is estimated."
+    return f"{summary(code.schedule)}{free} {ESTIMATED}"
 
 
 def _parallel(code: Code) -> str:

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-import textwrap
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -67,15 +67,23 @@ class DryRun:
             details and f"({details})",
             made and f"-> {made}",
         )
-        print(textwrap.indent(" ".join(filter(None, parts)), "     "))
+        print("    ", *filter(None, parts))
         return Food(made)
 
 
 # {2 tbsp} and {1–2} follow the scale, {egg|eggs} follows the amount before it, and {{ is a brace.
+NUMERAL = r"[\d¼-¾⅐-⅞](?:[\d ./]*[\d¼-¾⅐-⅞])?"
 FIELD = re.compile(
     r"\{\{|\}\}|\{(?P<one>[^{}|]+)\|(?P<many>[^{}]+)\}"
-    r"|\{(?P<said>(?P<low>[\d ./]*\d)(?:–(?P<high>[\d ./]*\d))?(?P<gap>[ -]?)(?P<unit>[^{}:]*))(?::(?P<rule>\w+))?\}"
+    rf"|\{{(?P<said>(?P<low>{NUMERAL})(?:–(?P<high>{NUMERAL}))?"
+    r"(?P<gap>(?: (?:of an?|heap[a-z]+|level|rounded|scant|generous|packed|good))?[ -]?)"
+    r"(?P<unit>[^{}:]*))(?::(?P<rule>\w+))?\}"
 )
+
+
+def value_of(numeral: str) -> Fraction:
+    parts = (unicodedata.normalize("NFKC", part) for part in re.findall(r"[\d./]+|\S", numeral))
+    return sum((Fraction(part.replace("⁄", "/")) for part in parts), Fraction())
 
 
 def scaled(text: str, scale: Fraction) -> str:
@@ -85,18 +93,15 @@ def scaled(text: str, scale: Fraction) -> str:
         nonlocal is_many
         if not field["low"]:
             return field["many" if is_many else "one"] or field[0][0]
-        low, high = (
-            sum(map(Fraction, field[end].split()), Fraction()) * scale if field[end] else None
-            for end in ("low", "high")
-        )
-        assert low is not None
+        low, high = (value_of(field[end] or "") * scale for end in ("low", "high"))
         if field["rule"] == "whole" or (field["rule"] == "least_one" and low < 1):
-            low, high = max(Fraction(1), nearest(low, ())), high and max(Fraction(1), nearest(high, ()))
-        amount = Quantity(low, high, unit_named(field["unit"]) if field["unit"] else None)
+            low, high = (end and max(Fraction(1), nearest(end, ())) for end in (low, high))
+        amount = Quantity(low, high or None, unit_named(field["unit"]) if field["unit"] else None)
         is_many = amount.most > Fraction(17, 16)
-        return (
-            field["said"] if scale == 1 and not field["rule"] else amount.written(field["unit"], field["gap"])
-        )
+        if scale == 1 and not field["rule"]:
+            return field["said"]
+        written = amount.written(field["unit"], field["gap"])
+        return re.sub("^scant |^generous ", "", written) if field["rule"] == "rough" else written
 
     return FIELD.sub(fill, text)
 

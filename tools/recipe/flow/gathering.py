@@ -1,17 +1,17 @@
 """All that one clause acts on: what it names, and what it leaves unsaid."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tools.recipe.flow.clauses import Clause, Phrase
-from tools.recipe.flow.lexicon import PATTERNS, TOOL_KINDS, TOWARDS, VESSELS, WORDS
-from tools.recipe.flow.reading import Sentence
+from tools.recipe.flow.clauses import Clause
+from tools.recipe.flow.lexicon import PATTERNS, PURPOSES, TOWARDS, VESSELS, WORDS
+from tools.recipe.flow.listed import Listed
+from tools.recipe.flow.phrases import Phrase
 from tools.recipe.flow.references import References
-from tools.recipe.flow.worktop import Batch, Node, Source, Worktop, is_fresh
+from tools.recipe.flow.worktop import Batch, Node, Source, Worktop, batches_in
 from tools.recipe.recipe import Recipe
 
-_PURPOSES = {name: re.compile(pattern, re.I) for name, pattern in WORDS["purposes"].items()}
 _JOINING = ("add", "move", "scatter", "dress", "mix")
+_IN_A_PAN = ("fry", "boil", "cook")
 
 
 @dataclass
@@ -22,274 +22,249 @@ class Gathered:
     roles: set[str] = field(default_factory=set)
     """The prepositions before the others."""
     receiver: Batch | None = None
-    """The food or the pan that the rest goes into, or the food in hand."""
+    """The food or the pan that the rest goes into."""
     vessel: Phrase | None = None
 
     @property
     def sources(self) -> list[Source]:
-        return [*self.objects, *self.others]
+        """The receiver first, and each food once."""
+        first: dict[Node | Batch, Source] = {}
+        for source in (*([Source(self.receiver)] if self.receiver else []), *self.objects, *self.others):
+            first.setdefault(source.of, source)
+        return list(first.values())
 
     @property
     def batches(self) -> list[Batch]:
-        return [each.of for each in self.sources if isinstance(each.of, Batch)]
+        return batches_in((*self.objects, *self.others))
+
+    @property
+    def has_fresh_vessel(self) -> bool:
+        return bool(self.vessel and self.vessel.is_fresh)
 
 
 class Gatherer:
-    def __init__(self, recipe: Recipe, worktop: Worktop, references: References) -> None:
-        self._recipe, self._worktop, self._references = recipe, worktop, references
+    def __init__(self, recipe: Recipe, worktop: Worktop, listed: Listed, references: References) -> None:
+        self._recipe, self._worktop, self._listed, self._references = recipe, worktop, listed, references
 
-    def gather(self, sentence: Sentence, clause: Clause, *, is_new: bool) -> Gathered:
+    def gather(self, clause: Clause, *, is_new: bool) -> Gathered:
         """`is_new` says that the sentence turns to something else: "Meanwhile, ...", "For the sauce, ..."."""
-        found = self._named(sentence, clause)
-        vessels = [
-            tool
-            for tool in clause.tools
-            if tool.part == "main" and TOOL_KINDS[tool.tokens[-1].key] in VESSELS
-        ]
-        targets = [tool for tool in vessels if tool.role not in ("from", "off", "with")]
-        found.vessel = next(iter(targets), None)
-        is_on_tool = any(not tool.role and tool.part == "main" and tool in vessels for tool in clause.tools)
-        if found.vessel:
+        found, operation = self._named(clause), clause.operation
+        vessels = (tool for tool in clause.tools if tool.part == "main" and tool.tool_kind in VESSELS)
+        found.vessel = vessel = next(
+            (tool for tool in vessels if tool.role not in ("from", "off", "with")), None
+        )
+        is_on_vessel = bool(vessel and not vessel.role)
+        if vessel:
+            # In "pour into the pan", the pan is not the one that the food is in.
+            is_moved = operation.kind in ("add", "move") and not (
+                is_on_vessel or found.objects or found.others
+            )
             in_hand = self._worktop.in_hand
-            moves = (
-                not is_on_tool
-                and not found.objects
-                and clause.operation.kind in ("add", "move")
-                and in_hand
-                and not found.others
-            )
             found.receiver = self._worktop.holder(
-                found.vessel, [*found.batches, *([in_hand] if moves and in_hand else [])]
+                vessel, [*found.batches, *([in_hand] if is_moved and in_hand else [])]
             )
-        if not found.objects and not (
-            is_on_tool
-            and (
-                found.receiver
-                or clause.operation.kind == "prepare"
-                or (found.vessel and is_fresh(found.vessel))
-            )
-        ):
-            self._take_in_hand(sentence, clause, found, is_new=is_new)
-        elif found.objects and not found.receiver:
-            found.receiver = self._unsaid_receiver(sentence, clause, found, is_new=is_new)
+        if found.objects:
+            found.receiver = found.receiver or self._unsaid_receiver(clause, found, is_new=is_new)
+        elif not (is_on_vessel and (found.receiver or operation.kind == "prepare" or found.has_fresh_vessel)):
+            self._take_in_hand(clause, found, is_new=is_new)
+        if operation.name in WORDS["needing_two"] and len(found.sources) < 2 and not (vessel and vessel.role):
+            found.others += map(Source, self._worktop.foods(batches_in(found.sources))[:1])
         found.others += self._unsaid_ingredients(clause)
         return found
 
-    def _named(self, sentence: Sentence, clause: Clause) -> Gathered:
+    def _named(self, clause: Clause) -> Gathered:
         found, unsure = Gathered(), []
 
         def keep(phrase: Phrase, sources: list[Source]) -> None:
-            if phrase.part == "main" and not phrase.role:
+            if phrase.part != "main":
+                found.others += (
+                    each for each in sources if isinstance(each.of, Node) or phrase.role == "with"
+                )
+            elif not phrase.role and clause.operation.name in ("discard", "drain"):
+                found.objects += (replace(each, portion=None, is_partial=False) for each in sources)
+            elif not phrase.role:
                 found.objects += sources
-            elif phrase.role == "from" and all(isinstance(each.of, Batch) for each in sources):
-                found.objects += [] if clause.objects and not clause.objects[0].is_part else sources
-            else:
+            elif phrase.role == "from" and batches_in(sources):
+                found.objects += sources if all(each.is_part for each in clause.objects) else []
+            elif sources:
                 found.others += sources
-                found.roles |= {phrase.role} if sources and phrase.part == "main" else set()
+                found.roles.add(phrase.role)
 
         for phrase in clause.foods:
-            sources = self._references.sure(sentence.step, clause, phrase)
-            if sources is None:
-                unsure.append(phrase)
-            elif phrase.part == "how":
-                keep(phrase, [each for each in sources if isinstance(each.of, Node) or phrase.role == "with"])
-            else:
+            sources = self._references.sure(clause, phrase, found.sources)
+            if sources is not None:
                 keep(phrase, sources)
-        for phrase in unsure:
-            has_owner = phrase.is_part and any(
-                each.owner and each.start > phrase.start for each in clause.foods
-            )
-            if (
-                phrase.part != "main"
-                or has_owner
-                or (phrase.is_part and found.objects)
-                or phrase.role in ("from", "for", "at")
-            ):
-                continue
-            kind, is_beside = (
-                clause.operation.kind,
-                phrase.role == "with" or (phrase.role == "in" and not clause.objects),
-            )
-            is_added = (kind in _JOINING and is_beside) or (
-                not phrase.role
-                and kind in ("add", "scatter")
-                and not any(each.role == "with" for each in clause.foods)
-            )
-            keep(phrase, self._references.guess(sentence.step, phrase, found.batches, is_added=is_added))
+            elif phrase.part == "main" and phrase.role not in ("from", "for", "at", "across", "against"):
+                unsure.append(phrase)
+        # A pronoun is whatever the other words leave over.
+        for phrase in sorted(unsure, key=lambda each: each.is_pronoun):
+            has_owner = any(each.owner and each.start > phrase.start for each in clause.foods)
+            if not (phrase.is_part and (has_owner or found.objects)):
+                keep(phrase, self._guess(clause, phrase, found))
         return found
 
-    def _take_in_hand(self, sentence: Sentence, clause: Clause, found: Gathered, *, is_new: bool) -> None:
+    def _guess(self, clause: Clause, phrase: Phrase, found: Gathered) -> list[Source]:
+        kind, besides, in_hand = clause.operation.kind, found.batches, self._worktop.in_hand
+        if phrase.role:
+            is_added = kind in _JOINING and (phrase.role == "with" or clause.is_put_in(phrase))
+        else:
+            has_place = any(each.is_place for each in clause.foods if each.part == "main")
+            is_added = has_place or (
+                kind in ("add", "scatter") and not any(each.role == "with" for each in clause.foods)
+            )
+        # In "spread on the toast", the food in hand is what is spread.
+        is_elsewhere = phrase.is_place and not is_added and not clause.objects and kind in _JOINING
+        if is_elsewhere and in_hand and self._worktop.foods([*besides, in_hand]):
+            besides = [*besides, in_hand]
+        return self._references.guess(phrase, besides, is_added=is_added)
+
+    def _take_in_hand(self, clause: Clause, found: Gathered, *, is_new: bool) -> None:
         """For "stir well", "bake", "season with salt" and "pour into the pan"."""
-        worktop, operation = self._worktop, clause.operation
-        is_fetched = found.others and not found.batches
-        is_put_in = "in" in found.roles and operation.kind in ("add", "mix", "scatter", "cut")
-        if (
-            found.vessel
-            and found.others
-            and (found.receiver or is_fresh(found.vessel))
-            and found.vessel.start < (clause.verb.start if clause.verb else 0)
-        ):
-            return
-        if operation.kind == "prepare" and not clause.objects and not worktop.in_hand:
-            return
-        if is_new and is_fetched and not is_put_in:
+        worktop, operation, vessel = self._worktop, clause.operation, found.vessel
+        is_put_in = "in" in found.roles and any(map(clause.is_put_in, clause.foods))
+        is_in_own_bowl = (
+            vessel
+            and clause.verb
+            and vessel.start < clause.verb.start
+            and (found.receiver or vessel.is_fresh)
+        )
+        if found.others and (is_in_own_bowl or (is_new and not found.batches and not is_put_in)):
             return
         batch = worktop.in_hand
+        # "Stir in the pasta", where the pasta is what was last handled.
         if is_put_in or (
-            batch in found.batches
-            and operation.kind in _JOINING
-            and not any(
-                each.named and isinstance(each.of, Batch) and each.of.on_stove for each in found.others
-            )
+            batch in found.batches and operation.kind in _JOINING and not self._is_in_own_pan(found)
         ):
-            batch = worktop.receiver((sentence.step, sentence.start), found.batches, may_be_empty=False)
-            if batch and not found.receiver and not found.roles & (TOWARDS - {"in"}):
+            batch = worktop.receiver(found.batches)
+            if not (found.receiver or found.roles & (TOWARDS - {"in"})):
                 found.receiver = batch
                 return
+        elif batch and batch.is_ready and not found.others and operation.name in WORDS["needing_food"]:
+            # "Heat the oil. Fry four at a time."
+            food = next((each for each in worktop.foods() if not (each.is_ready or each.is_left)), None)
+            found.receiver, batch = (batch, food) if food else (found.receiver, batch)
         elif (
-            operation.name in ("drain", "adjust_heat", "remove_from_heat")
-            and batch
+            batch
+            and operation.name in WORDS["of_the_stove"]
             and not batch.on_stove
-            and batch.sentence != (sentence.step, sentence.start)
+            and batch.sentence != worktop.sentence
+            and not clause.names("oven")
         ):
-            batch = (
-                next(
-                    (
-                        each
-                        for each in worktop.recent()
-                        if each.on_stove and not each.is_aside and not each.is_left
-                    ),
-                    batch,
-                )
-                if operation.name != "adjust_heat" or "oven" not in self._text(sentence, clause)
-                else batch
+            batch = next(
+                (each for each in worktop.recent() if each.on_stove and not (each.is_aside or each.is_left)),
+                batch,
             )
         if batch and batch is not found.receiver and batch not in found.batches:
             found.objects.append(Source(batch))
-            if operation.kind == "fry" and not found.receiver and not batch.on_stove:
-                found.receiver = self._hot_pan(found)
+            if operation.kind in ("add", "move", "scatter") or operation.name == "serve":
+                # "Drizzle over", "serve alongside".
+                is_loose = not (vessel or found.others) and PATTERNS["somewhere"].search(clause.rest)
+                found.receiver = found.receiver or (worktop.receiver([batch]) if is_loose else None)
+            if operation.kind == "fry" and not (found.receiver or batch.on_stove or found.has_fresh_vessel):
+                found.receiver = worktop.hot_pan(found.batches)
 
-    def _text(self, sentence: Sentence, clause: Clause) -> str:
-        return self._recipe.steps[sentence.step].text[
-            clause.verb.end if clause.verb else clause.start : clause.end
-        ]
+    def _is_in_own_pan(self, found: Gathered) -> bool:
+        """An ingredient is named that is already in the pan in hand."""
+        batch = self._worktop.in_hand
+        is_cooking = batch and batch.on_stove and not batch.is_aside and len(batch.contents) > 4
+        return bool(is_cooking) and any(each.named and each.of is batch for each in found.sources)
 
-    def _hot_pan(self, found: Gathered) -> Batch | None:
-        is_fresh_pan = found.vessel and is_fresh(found.vessel)
-        return next(
-            (
-                each
-                for each in self._worktop.recent()
-                if (each.is_ready or each.is_left)
-                and each not in found.batches
-                and not is_fresh_pan
-                and not each.is_aside
-            ),
-            None,
-        )
-
-    def _unsaid_receiver(
-        self, sentence: Sentence, clause: Clause, found: Gathered, *, is_new: bool
-    ) -> Batch | None:
-        worktop, operation, kind = self._worktop, clause.operation, clause.operation.kind
-        is_fetched = all(isinstance(each.of, Node) for each in found.objects)
-        has_place = any(isinstance(each.of, Batch) for each in found.others) and found.roles & TOWARDS
-        if has_place or (found.vessel and is_fresh(found.vessel)):
+    def _unsaid_receiver(self, clause: Clause, found: Gathered, *, is_new: bool) -> Batch | None:
+        operation, kind = clause.operation, clause.operation.kind
+        if found.has_fresh_vessel or (batches_in(found.others) and found.roles & TOWARDS):
             return None
-        last = worktop.receiver(
-            (sentence.step, sentence.start),
-            found.batches,
-            may_be_empty=kind in ("move", "scatter") or operation.name == "pour",
+        last = self._worktop.receiver(
+            found.batches, may_be_empty=kind in ("move", "scatter") or operation.name == "pour"
         )
+        is_fetched = not batches_in(found.objects)
         if not last:
             return None
-        if kind in ("fry", "boil", "cook"):
+        if kind in _IN_A_PAN:
             return self._pan_for(clause, found, last, is_new=is_new)
         if found.vessel:
             # "The pan" may be one that no step has named.
             return (
                 last
-                if not last.vessel and (last.on_stove or (is_fetched and kind == "add")) and not is_new
+                if not (last.vessel or is_new) and (last.on_stove or (is_fetched and kind == "add"))
                 else None
             )
-        if (found.roles & TOWARDS and found.roles != {"in"}) or (
-            kind != "add" and found.roles & {"with", "in"}
-        ):
-            return None
-        # "Add the chicken", where the chicken is in that very pan.
-        if (
-            any(
-                each.named
-                and each.of is worktop.in_hand
-                and isinstance(each.of, Batch)
-                and each.of.on_stove
-                and not each.of.is_aside
-                and len(each.of.contents) > 4
-                for each in found.objects
-            )
-            and operation.name == "put_back"
-        ):
-            return None
-        has_tool = any(tool.part == "main" and tool.role in TOWARDS for tool in clause.tools)
-        goes_somewhere = (
-            not has_tool
-            and bool(PATTERNS["somewhere"].search(self._text(sentence, clause).partition(" until ")[0]))
-            and not clause.products
+        is_complete = found.roles & (TOWARDS - {"in"}) or (
+            kind != "add"
+            and found.roles & {"with", "in"}
+            and not (kind == "mix" and PATTERNS["somewhere"].search(clause.rest))
         )
-        is_in_hand = worktop.in_hand in found.batches
-        joins = {
-            "add": (not (has_tool and not is_fetched) and operation.name != "repeat") or is_fetched,
-            "move": operation.name not in ("remove", "divide")
-            and (goes_somewhere or (is_fetched and not has_tool and not is_new)),
-            "scatter": goes_somewhere
-            or (not (is_in_hand and operation.name not in ("drizzle", "sprinkle")) and not is_new),
-            "dress": operation.name == "serve" and (goes_somewhere or not is_in_hand) and not found.others,
-            "mix": (goes_somewhere and not re.search(r"\btogether\b", self._text(sentence, clause)))
-            or (is_fetched and operation.name in ("stir", "fold") and len(found.objects) == 1),
-            "cut": goes_somewhere
-            and operation.name in ("grate", "squeeze", "crumble", "shred")
-            and "into" not in self._text(sentence, clause),
-        }
-        return last if joins.get(kind) else None
+        if is_complete or (operation.name == "put_back" and self._is_in_own_pan(found)):
+            return None
+        return last if self._joins(clause, found, last, is_new=is_new) else None
+
+    def _joins(self, clause: Clause, found: Gathered, last: Batch, *, is_new: bool) -> bool:
+        """Whether the objects of a clause that names no place for them go into the last batch."""
+        name, is_fetched = clause.operation.name, not batches_in(found.objects)
+        has_tool = any(tool.part == "main" and tool.is_place for tool in clause.tools)
+        has_place = any(each.is_place and each.part == "main" for each in clause.foods) or PATTERNS[
+            "somewhere"
+        ].search(clause.rest)
+        goes_somewhere = bool(has_place) and not has_tool
+        is_in_hand = self._worktop.in_hand in found.batches
+        match clause.operation.kind:
+            case "add":
+                return is_fetched or not (has_tool or name == "repeat")
+            case "move":
+                is_expected = (
+                    last.is_waiting
+                    or last.on_stove
+                    or name == "arrange"
+                    or (not is_in_hand and not is_fetched)
+                )
+                return name not in ("remove", "divide") and (
+                    goes_somewhere
+                    or (is_expected and not (has_tool or is_new) and (is_fetched or name == "arrange"))
+                )
+            case "scatter" if not all(each.is_part for each in clause.objects):
+                return goes_somewhere or not (is_new or (is_in_hand and name not in ("drizzle", "sprinkle")))
+            case "dress":
+                return name == "serve" and not found.others and (goes_somewhere or not is_in_hand)
+            case "mix":
+                return goes_somewhere or (is_fetched and name in ("stir", "fold") and len(found.objects) == 1)
+            case "cut":
+                return goes_somewhere and name in WORDS["cut_over_a_dish"]
+        return False
 
     def _pan_for(self, clause: Clause, found: Gathered, last: Batch, *, is_new: bool) -> Batch | None:
         """The hot fat for "brown the beef", and the water for "boil the pasta"."""
-        kind = clause.operation.kind
-        if clause.operation.heat != "stove" or any(
-            batch.on_stove and not batch.is_aside for batch in found.batches
-        ):
+        operation = clause.operation
+        if operation.heat != "stove" or any(each.on_stove and not each.is_aside for each in found.batches):
             return None
-        pan = self._hot_pan(found)
-        has_water = pan and any(each.is_among(["water"]) for each in pan.contents)
-        if kind == "boil":
-            return pan if has_water and pan and pan.is_ready else None
-        if kind == "cook":
+        pan = self._worktop.hot_pan(found.batches)
+        has_water = bool(pan and pan.holds(["water"]))
+        if operation.kind == "boil":
+            return pan if pan and has_water and pan.is_ready else None
+        if operation.kind == "cook":
+            is_free = pan is last and not (has_water or is_new)
             return (
                 pan
                 if pan
-                and pan is last
-                and not has_water
-                and not is_new
+                and is_free
                 and (
                     not pan.contents
-                    or pan.is_left
-                    or not all(isinstance(each.of, Node) and each.of.is_medium for each in found.objects)
+                    or operation.name != "heat"
+                    or (pan.is_left and found.objects[0].node.is_medium)
                 )
                 else None
             )
-        if pan and (not has_water or clause.operation.name == "cook") and not (is_new and pan.is_left):
+        if pan and (not has_water or operation.name == "cook") and not (is_new and pan.is_left):
             return pan
-        is_busy = last.operations & {"simmer", "boil", "bring_to_boil", "remove_from_heat", "drain", "steam"}
-        is_fetched = not found.batches
-        return last if last.on_stove and is_fetched and not (is_new or is_busy or last.is_aside) else None
+        has_own_fat = any(each.node.is_medium for each in found.others)
+        is_free = last.on_stove and not last.is_aside and last.operations.isdisjoint(WORDS["past_frying"])
+        return last if is_free and not (found.batches or is_new or has_own_fat) else None
 
     def _unsaid_ingredients(self, clause: Clause) -> list[Source]:
         """The salt for "season", and the lemon wedges "to serve"."""
-        name = clause.operation.name
-        kinds, purpose = WORDS["unsaid"].get(name, ()), _PURPOSES.get(name)
-        if not (kinds or purpose):
-            return []
-        lines = ((node, self._recipe.ingredients[node.line or 0]) for node in self._references.unnamed())
+        kinds, purpose = WORDS["unsaid"].get(clause.operation.name, ()), PURPOSES.get(clause.operation.name)
+        lines = (
+            (node, self._recipe.ingredients[node.line])
+            for node in (self._listed.unnamed() if kinds or purpose else ())
+        )
         return [
             Source(node, reason="implied")
             for node, item in lines

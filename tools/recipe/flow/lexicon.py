@@ -10,6 +10,7 @@ from tools.recipe.step_words import STEP_WORDS
 WORDS = load_toml(__file__, "words.toml")
 _TOOLS = load_toml(__file__, "tools.toml")
 PATTERNS = {name: re.compile(pattern, re.I) for name, pattern in WORDS["patterns"].items()}
+PURPOSES = {name: re.compile(pattern, re.I) for name, pattern in WORDS["purposes"].items()}
 MANUAL = "manual"
 
 
@@ -51,7 +52,9 @@ def _inflected(ending: str) -> dict[str, str]:
 GERUNDS = _inflected("ing")
 PARTICIPLES: dict[str, str] = _inflected("ed") | WORDS["participles"]
 
-TOOL_KINDS = {name: kind for group in _TOOLS.values() for kind, names in group.items() for name in names}
+TOOL_KINDS: dict[str, str] = {
+    name: kind for group in _TOOLS.values() for kind, names in group.items() for name in names
+}
 TOOL_KINDS["pan"] = "stove"
 VESSELS: dict[str, frozenset[str]] = {kind: frozenset(names) for kind, names in _TOOLS["vessels"].items()}
 
@@ -76,10 +79,12 @@ _IDIOMS = [
 ]
 
 
-def operation_of(verb: str, rest: str, *, on_tool: bool) -> Operation:
+def operation_of(verb: str, rest: str, *, on_tool: bool, is_let: bool) -> Operation:
     """`rest` is the clause after the verb, and `on_tool` says that its object is a tool and no food."""
     for verbs, wanted, unwanted, row in _IDIOMS:
-        fits = verbs.fullmatch(verb) and row.get("tool", on_tool) == on_tool
+        fits = (
+            verbs.fullmatch(verb) and row.get("tool", on_tool) == on_tool and row.get("let", is_let) == is_let
+        )
         if fits and wanted.search(rest) and not unwanted.search(rest):
             return OPERATIONS[row["operation"]]
     return VERBS.get(verb, OPERATIONS[MANUAL])

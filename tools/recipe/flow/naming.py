@@ -4,26 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tools.recipe.flow.graph import Item
-from tools.recipe.flow.lexicon import WORDS
+from tools.recipe.flow.lexicon import WORDS, word_set
 from tools.recipe.flow.worktop import Node
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import singular
 
 _LONGEST_NAME = 4
-
-
-def items_of(recipe: Recipe, nodes: Iterable[Node], dish: Node | None) -> dict[Node, Item]:
-    """Ingredients come first in `nodes`."""
-    items: dict[Node, Item] = {}
-    names = Names()
-    for node in nodes:
-        if node.kind in ("ingredient", "unlisted"):
-            label = short_name(node.called)
-        else:
-            label = (recipe.title.lower() if node is dish else "") or _label(recipe, node)
-        contents = tuple(items[each].name for each in node.contents)
-        items[node] = Item(names.unique(label), label, node.kind, node.line, contents, node.vessel)
-    return items
+_LONGEST_PAIR = 4
+_NEEDLESS = word_set("needless")
 
 
 class Names:
@@ -39,37 +27,56 @@ class Names:
         return name
 
 
-def short_name(name: str) -> str:
-    """A line that is not in the food table may be all name."""
-    return " ".join(name.lower().split()[-_LONGEST_NAME:]) or "ingredient"
+def items_of(recipe: Recipe, nodes: Iterable[Node], dish: Node | None) -> dict[Node, Item]:
+    """Ingredients come first in `nodes`."""
+    items: dict[Node, Item] = {}
+    names, raw = Names(), set()
+    for node in nodes:
+        if node.kind in ("ingredient", "unlisted"):
+            # A line that is not in the food table may be all name.
+            label = " ".join(node.called.lower().split()[-_LONGEST_NAME:]) or "ingredient"
+            raw.add(label)
+        elif not (label := recipe.title.lower() if node is dish else ""):
+            base = node.called or _base(recipe, node)
+            label = base if node.done in ("", *base.split()) else f"{node.done} {base}"
+            if label in raw:
+                label = f"prepared {label}"
+        contents = tuple(items[each].name for each in node.contents)
+        items[node] = Item(
+            names.unique(label), label, node.kind, None if node.line < 0 else node.line, contents, node.vessel
+        )
+    return items
 
 
-def _label(recipe: Recipe, node: Node) -> str:
-    base = node.called or _base(recipe, node)
-    return base if node.done in base else f"{node.done} {base}"
+def _short(node: Node) -> str:
+    *words, last = node.called.lower().split()[-_LONGEST_NAME:] or ["food"]
+    return " ".join((*(word for word in words if word not in _NEEDLESS), last))
 
 
 def _base(recipe: Recipe, node: Node) -> str:
-    def weight(each: Node) -> tuple[bool, float]:
-        grams = None if each.line is None else recipe.ingredients[each.line].grams
-        return each.is_among(WORDS["foremost"]), grams or 0
+    if node.kind == "tool" or not node.contents:
+        return " ".join(node.vessel.lower().split()[-2:]) or "pan"
 
-    contents = node.contents
-    solids = [each for each in contents if not each.is_pantry]
-    foods = (
-        solids or [each for each in contents if not each.is_among(["salt", "black pepper"])] or list(contents)
+    def grams(each: Node) -> float:
+        return (recipe.ingredients[each.line].grams if each.line >= 0 else None) or 0
+
+    foods = [each for each in node.contents if not each.is_medium] or list(node.contents)
+    first = max(
+        foods,
+        key=lambda each: (each.is_among(WORDS["foremost"]), grams(each) * (0.3 if each.is_pantry else 1)),
     )
-    if not foods:
-        return node.vessel or "pan"
-    first = max(foods, key=weight)
-    is_seasoned = len(foods) == 1 and not (
-        solids and first.is_among(["egg", "sweet", "cheese"]) and len(contents) > 2
-    )
-    if is_seasoned and (
-        len(contents) < 5 or first.is_among([*WORDS["foremost"], "vegetable", "pasta", "grain"])
-    ):
-        return short_name(first.called)
-    if len(foods) == 2 and all(each in foods or each.is_medium for each in contents):
-        return " and ".join(dict.fromkeys(short_name(each.called) for each in foods))
-    *words, last = short_name(first.called).split()
-    return " ".join((*words, singular(last), "mixture"))
+    # Chicken with oil and spices is still chicken; flour with an egg is no longer flour.
+    others = [
+        each
+        for each in foods
+        if each is not first and (not each.is_among(WORDS["seasonings"]) or first.is_pantry)
+    ]
+    if not others and (len(node.contents) == 1 or not first.is_pantry):
+        return _short(first)
+    both = node.contents if first.is_pantry else foods
+    pair = " and ".join(dict.fromkeys(map(_short, both)))
+    if len(both) == 2 and len(pair.split()) <= _LONGEST_PAIR:
+        return pair
+    *words, last = _short(first).split()
+    is_own_name = first.food and first.food.name.endswith(last)
+    return " ".join((*words, last if is_own_name else singular(last), "mixture"))

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from tools.recipe.flow.clauses import Clause, Phrase
+from tools.recipe.flow.clauses import Clause
 from tools.recipe.flow.graph import PARAMETERS, Span
-from tools.recipe.flow.lexicon import PATTERNS, TOOL_KINDS, word_set
+from tools.recipe.flow.lexicon import PATTERNS, word_set
+from tools.recipe.flow.phrases import Phrase
 from tools.recipe.flow.tokens import Token
 from tools.recipe.flow.verbs import UNTIL, is_adverb
 
@@ -27,7 +28,8 @@ _LOOSE_ENDS = word_set("joiners") | {
     "further",
     *",;(.:-–—",
 }
-_HEDGE = re.compile(r"(?:at least|up to|about|no more than) $", re.I)
+_HEDGE = re.compile(r"(?:at least|about) $", re.I)
+_LIMIT = re.compile(r"(?:below|above|under|at least|(?:no )?(?:more|less|hotter) than) $", re.I)
 _TIME_AFTER = re.compile(r"(?: (?:more|longer))?(?: (?:on )?(?:per|each|a) side| or overnight)?", re.I)
 _SAME_SETTING = re.compile(r"[\s(/,]*(?:or |fan )?|\s?fan[\s(/,]*", re.I)
 _NO_MANNER = frozenset(("finally", "lastly", "approximately", "preferably", "firstly", "completely"))
@@ -41,7 +43,7 @@ def parameters_of(
     found["tool"] = [
         tool_span(tool)
         for tool in clause.tools
-        if tool.part in ("main", "how") and TOOL_KINDS[tool.tokens[-1].key] != "fixtures"
+        if tool.part in ("main", "how") and tool.tool_kind != "fixtures"
     ]
     found["into"] = [
         (product.lead[0].start if product.lead else product.start, product.end)
@@ -60,6 +62,11 @@ def parameters_of(
         minutes = (time.minutes[0] * times, time.minutes[1] * times)
     for name, span in _stretches(clause, time):
         found[name].append(span)
+    found["when"] += [
+        each.span()
+        for each in PATTERNS["for_the_last"].finditer(step, clause.start, clause.end)
+        if not found["when"]
+    ]
     found["temperature"] = _temperatures(step, clause)
     for token, part in clause.tokens:
         if token.kind in ("heat", "speed") and part != "until":
@@ -86,7 +93,8 @@ def _time(step: str, clause: Clause) -> Token | None:
         for place, (token, part) in enumerate(clause.tokens)
         if token.kind == "time"
         and not PATTERNS["not_a_length"].search(step, max(0, token.start - 20), token.start)
-        and not PATTERNS["ahead"].match(step[token.end : token.end + 12])
+        and not PATTERNS["ahead"].match(step, token.end)
+        and not (clause.verb and token.start < clause.verb.start and step.startswith(" before", token.end))
     ]
     return clause.tokens[min(times)[2]][0] if times else None
 
@@ -101,7 +109,8 @@ def _temperatures(step: str, clause: Clause) -> list[Span]:
             closes = step.count("(", spans[-1][0], token.end) and step.startswith(")", token.end)
             spans[-1] = (spans[-1][0], token.end + bool(closes))
         elif part != "aside":
-            spans.append((token.start, token.end))
+            limit = _LIMIT.search(step, max(0, token.start - 16), token.start)
+            spans.append((limit.start() if limit else token.start, token.end))
     return spans
 
 

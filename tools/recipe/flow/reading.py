@@ -5,12 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tools.recipe.flow.clauses import Clause, clauses_of
-from tools.recipe.flow.lexicon import PATTERNS, VERBS
+from tools.recipe.flow.lexicon import MADE, MANUAL, PATTERNS, TOOL_KINDS, VERBS, WORDS
+from tools.recipe.foods import food_named
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.line_words import descriptors
 from tools.recipe.links import Link, counted_references, links_of
+from tools.recipe.needs import is_aside
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_spans
-from tools.recipe.words import stems
+from tools.recipe.words import singular, stems
 
 _TITLE_PARTS = re.compile(r"[,:(&]|\b(?:with|and|in|on|for|over|recipe|[IVX]+$)\b", re.I)
 _UNMARKED_BREAK = re.compile(
@@ -19,16 +22,18 @@ _UNMARKED_BREAK = re.compile(
 _ABBREVIATION = re.compile(r"\b(?:tb?sp|tbs|approx|min|pkg|lbs|etc|deg|hrs|sec)\.$", re.I)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sentence:
     step: int
     start: int
     end: int
     clauses: list[Clause]
-    heading: str
+    heading: str = ""
     """What it says is about to be made: the sauce of "For the sauce, ..."."""
-    meanwhile: bool
-    is_remark: bool
+    meanwhile: bool = False
+    is_remark: bool = False
+    may_be_remark: bool = False
+    """It is in brackets or gives no order, and is a remark unless it brings in an ingredient."""
 
 
 def dish_nouns(title: str) -> frozenset[str]:
@@ -42,15 +47,20 @@ def dish_nouns(title: str) -> frozenset[str]:
 def sentences_of(recipe: Recipe) -> list[Sentence]:
     links: dict[int, list[Link]] = defaultdict(list)
     for link in (*counted_references(recipe), *links_of(recipe)):
-        links[link.step].append(link)
-    dish = dish_nouns(recipe.title)
-    return [
-        _sentence(
-            number, step, start, end, [each for each in links[number] if start <= each.start < end], dish
-        )
-        for number, step in enumerate(map(str, recipe.steps))
-        for start, end in _spans(step)
-    ]
+        if link.food or link.several or not _is_equipment(recipe.ingredients[link.ingredients[0]]):
+            links[link.step].append(link)
+    dish, sentences = dish_nouns(recipe.title), []
+    for number, step in enumerate(map(str, recipe.steps)):
+        is_ahead = False
+        for start, end in _spans(step):
+            sentence = _sentence(number, step, start, end, links[number], dish)
+            is_ahead = _note_remark(sentence, step[start:end], after_ahead=is_ahead)
+            sentences.append(sentence)
+    return sentences
+
+
+def _is_equipment(item: Ingredient) -> bool:
+    return not item.food and any(word in TOOL_KINDS or word == "equipment" for word in stems(item.text))
 
 
 def _spans(step: str) -> list[tuple[int, int]]:
@@ -68,13 +78,25 @@ def _spans(step: str) -> list[tuple[int, int]]:
 def _sentence(
     number: int, step: str, start: int, end: int, links: list[Link], dish: frozenset[str]
 ) -> Sentence:
-    text = step[start:end]
-    name, first = "", start
+    text, name, first = step[start:end], "", start
     if (found := PATTERNS["heading"].match(text)) and found.end() < len(text):
-        name = (found["name"] or found["label"]).lower()
-        is_order = found["label"] and name.split()[0] in VERBS and len(name.split()) > 3
-        name, first = ("", start) if is_order else (name, start + found.end())
-    clauses = clauses_of(step, first, end, [link for link in links if link.start >= first], dish)
+        words = (found["name"] or found["label"]).lower().split() or [""]
+        if not (found["label"] and words[0] in VERBS and len(words) > 3):
+            is_food = singular(words[-1]) in MADE | dish or food_named(words[-1])
+            name, first = words[-1] if is_food else "", start + found.end()
+    clauses = clauses_of(step, first, end, [link for link in links if first <= link.start < end], dish)
     clauses[0].start = start
-    is_remark = bool(PATTERNS["remark"].match(text))
-    return Sentence(number, start, end, clauses, name, bool(PATTERNS["meanwhile"].match(text)), is_remark)
+    return Sentence(number, start, end, clauses, name, bool(PATTERNS["meanwhile"].match(text)))
+
+
+def _note_remark(sentence: Sentence, text: str, *, after_ahead: bool) -> bool:
+    """True for "can be made a day ahead", and for the sentences after that which say how to keep it."""
+    has_order = any(clause.verb for clause in sentence.clauses)
+    sentence.may_be_remark = text.startswith(("(", "*")) or not has_order
+    is_chat = bool(PATTERNS["remark"].match(text)) or (sentence.may_be_remark and is_aside(text))
+    is_ahead = bool(PATTERNS["made_ahead"].search(text)) and (is_chat or not has_order or is_aside(text))
+    is_keeping = after_ahead and all(
+        each.operation.name in (MANUAL, *WORDS["keeping"]) for each in sentence.clauses
+    )
+    sentence.is_remark = is_chat or is_ahead or is_keeping
+    return is_ahead or is_keeping

@@ -63,7 +63,7 @@ def tokens_of(step: str, start: int, end: int, links: Sequence[Link], dish: Cont
         key=lambda span: (
             span.start,
             -span.end,
-            not (span.link and span.link.food and span.link.ingredients),
+            not (span.link and span.link.ingredients and (span.link.food or span.noun in SHAPES)),
         ),
     )
     tokens: list[Token] = []

@@ -1,18 +1,20 @@
 """Which tokens are verbs. Most of a kitchen's verbs are nouns too, so it is their place that tells."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from tools.recipe.flow.lexicon import DETERMINERS, GERUNDS, PREPOSITIONS, VERBS, word_set
+from tools.recipe.flow.lexicon import DETERMINERS, GERUNDS, PARTICIPLES, PREPOSITIONS, VERBS, word_set
 from tools.recipe.flow.tokens import Token
 
 _ADVERBS, _NOT_ADVERBS, _JOINERS = word_set("adverbs"), word_set("not_adverbs"), word_set("joiners")
-_MODALS, _AUXILIARIES, _STATES = word_set("modals"), word_set("auxiliaries"), word_set("states")
-_DOUBTFUL, PARTICLES = word_set("doubtful_verbs"), word_set("particles")
+_MODALS, _STATES, _DOUBTFUL = word_set("modals"), word_set("states"), word_set("doubtful_verbs")
+_LESS_DOUBTFUL, _NO_VERBS = word_set("less_doubtful_verbs"), word_set("no_verbs")
+AUXILIARIES, PARTICLES = word_set("auxiliaries"), word_set("particles")
 UNTIL, CONDITIONS, LIGHT_VERBS = word_set("until"), word_set("conditions"), word_set("light_verbs")
 _OBJECTS = DETERMINERS | {"it", "them", "everything"}
+_KNOWN_WORDS = DETERMINERS | PREPOSITIONS | AUXILIARIES | UNTIL | CONDITIONS | _JOINERS | _MODALS | _NO_VERBS
 _BREAKS = frozenset(".;:!(*•")
 _THINGS = ("food", "noun", "tool")
-_END = Token("mark", 0, 0, ".")
+_EDGE = Token("mark", 0, 0, ".")
 
 
 def is_adverb(token: Token) -> bool:
@@ -21,46 +23,77 @@ def is_adverb(token: Token) -> bool:
     )
 
 
+@dataclass
+class _Place:
+    """A word that may be a verb, and what stands around it. Adverbs before it are passed over."""
+
+    token: Token
+    word: str
+    earlier: Token
+    before: Token
+    following: Token
+    has_verb: bool
+    in_cue: bool
+    """It follows "until", "when" or the like."""
+
+    @property
+    def has_object(self) -> bool:
+        return (
+            self.following.key in _OBJECTS
+            or self.following.key in PARTICLES
+            or self.following.kind in ("number", "time")
+        )
+
+    @property
+    def takes_thing(self) -> bool:
+        return self.has_object or self.following.kind in _THINGS
+
+    @property
+    def is_thing(self) -> bool:
+        return self.token.kind == "food" or (self.token.kind in _THINGS and self.word in _DOUBTFUL)
+
+    @property
+    def opens(self) -> bool:
+        return self.before.key in _BREAKS or self.before.key == "then"
+
+
 def with_verbs(step: str, tokens: list[Token]) -> list[Token]:
     """The same row, with the kinds `verb` and `gerund`, whose key is the plain verb."""
     row: list[Token] = []
     has_verb = in_cue = False
     light = ""
-    for place, token in enumerate(tokens):
-        said = token.key if token.kind != "tool" else step[token.start : token.end].lower()
-        first, _, rest = said.partition(" ")
-        following = tokens[place + 1] if place + 1 < len(tokens) else _END
+    for token, following in zip(tokens, [*tokens[1:], _EDGE], strict=False):
+        word, _, rest = (
+            step[token.start : token.end].lower() if token.kind == "tool" else token.key
+        ).partition(" ")
         if rest:
-            following = replace(token, start=token.start + len(first) + 1, key=token.key.partition(" ")[2])
-        before = next(
-            (
-                each
-                for each in reversed(row[-4:])
-                if each.kind == "verb" or not is_adverb(each) or each.key == "then"
-            ),
-            _END,
-        )
-        if first in VERBS and token.kind in ("word", *_THINGS):
-            is_verb = _completes(light, token, before, following) if light else False
-            is_verb = is_verb or _is_verb(
-                token, first, before, following, row, has_verb=has_verb, in_cue=in_cue
+            # "Brown rice" at the start of a sentence is an order.
+            following = replace(token, start=token.start + len(word) + 1, key=token.key.partition(" ")[2])
+        earlier, before = [_EDGE, _EDGE, *(each for each in row[-5:] if _counts(each))][-2:]
+        if before.key == "and" and earlier.key == ",":
+            earlier = next(
+                (each for each in reversed(row[-7:]) if _counts(each) and each.key not in (",", "and")), _EDGE
             )
-            if is_verb and not (rest and _is_one_name(token, before)):
-                uses_food = token.link and token.link.is_verb
-                row.append(
-                    Token(
-                        "verb",
-                        token.start,
-                        token.start + len(first),
-                        first,
-                        token.link if uses_food else None,
-                    )
+        place = _Place(token, word, earlier, before, following, has_verb, in_cue)
+        if (
+            token.kind in ("word", *_THINGS)
+            and (not rest or (place.opens and token.kind != "tool"))
+            and _is_verb(place, light)
+        ):
+            row.append(
+                Token(
+                    "verb",
+                    token.start,
+                    token.start + len(word) if rest else token.end,
+                    word,
+                    token.link if token.link and token.link.is_verb else None,
                 )
-                row += [following] * bool(rest)
-                has_verb, in_cue, light = True, False, first if first in LIGHT_VERBS else ""
-                continue
-        if said in GERUNDS and _is_gerund(token, before, following):
-            token = Token("gerund", token.start, token.end, GERUNDS[said])
+            )
+            row += [following] * bool(rest)
+            has_verb, in_cue, light = True, False, word if word in LIGHT_VERBS else ""
+            continue
+        if not rest and word in GERUNDS and _is_gerund(place):
+            token = Token("gerund", token.start, token.end, GERUNDS[word])
         if token.key in UNTIL or token.key in CONDITIONS:
             in_cue, light = True, ""
         elif token.key in (",", ";", "then"):
@@ -72,93 +105,97 @@ def with_verbs(step: str, tokens: list[Token]) -> list[Token]:
     return row
 
 
-def _completes(light: str, token: Token, before: Token, following: Token) -> bool:
-    """As "rise" does in "let the dough rise"."""
-    is_placed = before.key == "to" or (
-        light == "let" and (before.kind in ("verb", *_THINGS) or before.key in ("it", "them"))
-    )
-    return is_placed and not (token.kind == "food" and following.key in VERBS)
+def _counts(token: Token) -> bool:
+    return token.kind == "verb" or token.key == "then" or not is_adverb(token)
 
 
-def _is_one_name(token: Token, before: Token) -> bool:
-    """ "Brown sugar" in a list is a food, and "brown rice" at the start of a sentence an order."""
-    return before.key not in _BREAKS and before.key != "then"
-
-
-def _is_verb(
-    token: Token,
-    verb: str,
-    before: Token,
-    following: Token,
-    row: list[Token],
-    *,
-    has_verb: bool,
-    in_cue: bool,
-) -> bool:
-    if following.key in _AUXILIARIES or following.key == "of" or following.key == ":":
+def _is_verb(place: _Place, light: str) -> bool:
+    word, before, following = place.word, place.before, place.following
+    if word not in VERBS:
+        return _is_strange_verb(place)
+    if light and (before.key == "to" or (light == "let" and before.key not in ("the", "a", *PREPOSITIONS))):
+        # "Let the dough rise", though not the oil of "let oil heat".
+        return not (place.token.kind == "food" and (following.key in VERBS or before.kind == "verb"))
+    if word == "do":
+        return place.opens and following.key in ("this", "that", "the", "it")
+    if following.key in ("of", ":", "side") or (following.key in AUXILIARIES and following.key != "can"):
         return False
-    has_object = (
-        following.key in _OBJECTS or following.key in PARTICLES or following.kind in ("number", "time")
-    )
-    takes_thing = has_object or following.kind in _THINGS
-    is_thing = token.kind == "food" or (token.kind in _THINGS and verb in _DOUBTFUL)
-    if before.key in _BREAKS or (before.kind == "mark" and before.key in "-–—)" and not has_verb):
-        return before.key != "(" or verb not in _DOUBTFUL or has_object
+    if before.key in _BREAKS or (before.key in "-–—)" and not place.has_verb):
+        return before.key != "(" or word not in _DOUBTFUL or place.has_object
     if before.key == "then":
-        return not is_thing or takes_thing or verb not in _DOUBTFUL or following.key in ("with", "for")
-    if before.key in _MODALS:
-        return before.kind == "word" and not is_thing and not in_cue
-    if before.key in _JOINERS or before.key == ",":
-        earlier = next(
-            (
-                each
-                for each in reversed(row[-5:])
-                if each is not before
-                and each.key not in (",", "and")
-                and (each.kind == "verb" or not is_adverb(each))
-            ),
-            _END,
+        return (
+            not place.is_thing
+            or place.takes_thing
+            or word not in _DOUBTFUL
+            or following.key in ("with", "for")
         )
-        if earlier.kind == "verb" or (not has_verb and before.key == "," and (not is_thing or takes_thing)):
-            return not (is_thing and earlier.kind == "verb" and following.key in (",", "."))
-        if verb in _STATES and (in_cue or (verb in _DOUBTFUL and following.key in (",", ".", "and"))):
-            return (
-                (
-                    following.key in ("the", "it", "them", "aside", "for")
-                    and verb not in ("coat", "hold", "leave")
-                )
-                or (verb == "cool" and not in_cue)
-                or (verb == "cook" and following.key != "through")
-            )
-        if token.kind == "food" or verb in _DOUBTFUL:
-            is_ordered = (
-                following.key in ("with", "each", "for", "until")
-                or is_adverb(following)
-                or following.key in PREPOSITIONS
-            )
-            if verb not in _DOUBTFUL or verb in ("top", "cool", "warm", "rest", "dry", "smooth", "crumble"):
-                is_listed = token.link and token.link.ingredients and token.link.food
-                return (
-                    has_object
-                    or (takes_thing and verb not in ("warm", "dry"))
-                    or (is_ordered and not is_listed)
-                )
-            return (
-                following.key in _OBJECTS
-                or (following.key == "together" and verb == "cream" and earlier.kind != "food")
-                or bool(token.link and token.link.is_verb)
-            )
-        if token.kind == "tool" and earlier.kind == "tool" and before.key == "or":
-            return False
+    if before.key in _MODALS:
+        is_the_cook = before.key not in AUXILIARIES or place.earlier.key in _MODALS
+        return is_the_cook and not (place.is_thing or place.in_cue)
+    if before.key in _JOINERS or before.key == ",":
+        return _is_next_in_a_series(place)
+    # "In a bowl mix the flour", "when it is cool cut the cake".
+    ends_a_state = (
+        before.key in PARTICIPLES or before.key in _STATES or before.key in ("hot", "cold", "ready", "done")
+    )
+    is_placed = before.kind in ("tool", "heat", "time") or (
+        place.in_cue and place.has_object and ends_a_state
+    )
+    return not place.has_verb and is_placed and (not place.is_thing or place.has_object)
+
+
+def _is_strange_verb(place: _Place) -> bool:
+    """ "Scrunch the onions": no operation fits, but it is an order."""
+    token = place.token
+    is_plain = (
+        token.kind == "word"
+        and token.key not in _KNOWN_WORDS
+        and not is_adverb(token)
+        and not token.key.endswith(("ing", "ed", "s"))
+    )
+    return (
+        is_plain
+        and place.opens
+        and place.before.key != "("
+        and place.following.key in ("the", "it", "them", "each")
+    )
+
+
+def _is_next_in_a_series(place: _Place) -> bool:
+    """After "and" or a comma, where the next food of a list could stand as well."""
+    token, word, following = place.token, place.word, place.following
+    if place.earlier.kind == "verb":
+        return not (place.is_thing and following.key in (",", "."))
+    if not place.has_verb and place.before.key == "," and (not place.is_thing or place.takes_thing):
         return True
-    if not has_verb and (before.kind in ("tool", "heat", "time") or (in_cue and has_object)):
-        # "In a bowl mix the flour", "when it is cool cut the cake".
-        return not is_thing or has_object
-    return False
+    if word in _STATES and (place.in_cue or (word in _DOUBTFUL and following.key in (",", ".", "and"))):
+        has_object = following.key in ("the", "it", "them", "aside", "for") and word not in (
+            "coat",
+            "hold",
+            "leave",
+        )
+        return (
+            has_object
+            or (word == "cool" and not place.in_cue)
+            or (word == "cook" and following.key != "through")
+        )
+    if word in _DOUBTFUL and word not in _LESS_DOUBTFUL:
+        is_creamed = (word, following.key) == ("cream", "together") and place.earlier.kind != "food"
+        return following.key in _OBJECTS or is_creamed or bool(token.link and token.link.is_verb)
+    if token.kind == "food" or word in _DOUBTFUL:
+        is_ordered = following.key in PREPOSITIONS or following.key in UNTIL or is_adverb(following)
+        is_listed = token.link and token.link.ingredients and token.link.food
+        return (
+            place.has_object
+            or (place.takes_thing and word not in ("warm", "dry"))
+            or (is_ordered and not is_listed)
+        )
+    return not (token.kind == place.earlier.kind == "tool" and place.before.key == "or")
 
 
-def _is_gerund(token: Token, before: Token, following: Token) -> bool:
+def _is_gerund(place: _Place) -> bool:
     """ "Stirring often" and "before serving" are; "the filling" and "boiling water" are not."""
+    token, before, following = place.token, place.before, place.following
     if before.kind == "verb":
         return before.key in LIGHT_VERBS and token.kind == "word"
     if token.kind != "word" and following.key not in _OBJECTS:
