@@ -21,7 +21,7 @@ _CLOCK = re.compile(
     rf"(?:[:.h](?P<minute>\d\d)|[ -](?P<words>{'|'.join(_MINUTES)}))?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?|(?P<mark> o.?clock|-?ish)\b|\b)"
     r"(?![:./]\d| ?(?:°|degrees|%|-?(?:min|hour|hr|h\b|day|week|month|year|step|g\b|kg|cup)"
-    r"| ?(?:people|person|guest|serving|portion|of us|adult|kid)))"
+    r"| ?(?:people|person|guest|serving|portion|of us|adult|kid|part(?:y|ies)|times|different)))"
 )
 _MORNING = re.compile(r"\b(?:breakfast|brunch|morning)\b")
 _EVENING = re.compile(r"\b(?:dinner|supper|tonight|evening|afternoon)\b")

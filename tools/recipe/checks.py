@@ -24,6 +24,7 @@ _DISCARDED, _RAW_DISH, _READY = (
     re.compile(_LIMITS[name], re.I) for name in ("discarded", "raw_dishes", "ready")
 )
 _OWN_PURPOSE = re.compile(r"\bfor (?:the )?(?:\w+ing|(?:work )?surface|pan|tin|dish|grill)\b", re.I)
+_SUMMED = re.compile(r"\b(?:plus|both|all)\b|\band \S+ \S+$", re.I)
 _ZERO = re.compile(r"0+(?:[.,]0+)?\s(?!flour)")
 _WORD = re.compile(r"\w+")
 _SAID_OFTEN = re.compile(r"(?:preheat|season)(?: \S+){0,8}$|do ahead")
@@ -55,6 +56,7 @@ def check(recipe: Recipe, restrictions: Iterable[Restriction] = ()) -> list[Faul
     return [
         *_unlisted(recipe),
         *_unused(recipe, uses),
+        *_listed_twice(recipe),
         *_amounts(recipe),
         *_loops(recipe),
         *_undercooked(recipe, uses),
@@ -92,6 +94,37 @@ def _unused(recipe: Recipe, uses: dict[int, int]) -> Iterator[Fault]:
     for item in unused:
         if not (item.optional or _goes_without_saying(item, text)):
             yield Fault("unused", item.name, f"No step uses the {item.name}.")
+
+
+def _listed_twice(recipe: Recipe) -> Iterator[Fault]:
+    """Two lines for a food that the steps fetch once. Only then is the flow graph built, to see which is left."""
+    items = recipe.ingredients
+    lines = Counter(item.food for item in items if item.food and item.quantity and not item.optional)
+    for food in (food for food, count in lines.items() if count > 1 and not is_staple(food)):
+        twins = {index for index, item in enumerate(items) if item.food is food}
+        links = [link for link in links_of(recipe) if not twins.isdisjoint(link.ingredients)]
+        if (
+            len(links) != 1
+            or links[0].several
+            or _SUMMED.search(str(recipe.steps[links[0].step]), 0, links[0].end)
+        ):
+            continue
+        from tools.recipe.flow.building import flow_of
+
+        for item in (
+            items[each.line]
+            for each in flow_of(recipe).unused
+            if each.line in twins and each.line is not None
+        ):
+            if item.quantity and not (
+                item.optional or _goes_without_saying(item, _text_from(recipe, 0).lower())
+            ):
+                # Not the bare name, by which repair would drop both lines.
+                yield Fault(
+                    "unused",
+                    f"second {item.name}",
+                    f'The {item.name} is listed twice, and no step uses "{item}".',
+                )
 
 
 def _goes_without_saying(item: Ingredient, steps: str) -> bool:

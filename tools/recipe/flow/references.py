@@ -34,10 +34,10 @@ class References:
             return [Source(node) for node in listed.unnamed() if node.line in meant] if meant else []
         if phrase.noun in ("ingredient", "everything") and not any(link.several for link in links):
             return several(self._recipe, worktop, listed, phrase)
-        if links and listed.is_mixture(phrase):
+        is_group = phrase.noun in GROUPS and is_plural(phrase.key) and len(phrase.tokens) == 1
+        if links and not is_group and listed.is_mixture(phrase):
             return [listed.mixture(phrase)]
         if links:
-            is_group = phrase.noun in GROUPS and is_plural(phrase.key) and len(phrase.tokens) == 1
             more = (
                 [node for node in listed.unnamed() if node.is_among(GROUPS[phrase.noun])] if is_group else []
             )
