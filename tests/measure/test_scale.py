@@ -39,6 +39,13 @@ from tools.recipe.timing import durations_in, temperatures_in
         ("only one onion", 2),
         ("I have 3 lb of beef, use it all", 6),
         ("my beef is 454 g", 2),
+        ("the tray of beef from the market turned out to be 5 lb, match the rest", 10),
+        ("the beef barely comes to 1 lb", 2),
+        ("the recipe says 2 lb but the beef in my freezer is a 3 lb piece", 6),
+        ("quiz night, 14 turning up", 14),
+        ("the usual 4 plus a couple of cousins and gran, so 7", 7),
+        ("tonight's and the same again to freeze", 8),
+        ("3 of us, with enough for another night", 6),
         ("I only have half the beef", 2),
     ],
 )
@@ -156,10 +163,46 @@ def test_a_food_may_go_by_the_last_word_of_its_line():
     assert scale(patties, "I have 750g mince").recipe.servings == 6
 
 
+@pytest.mark.parametrize(
+    ("wish", "count"),
+    [("24 is far too many for three of us, 12 will do", 12), ("a team of 12, three each", 36)],
+)
+def test_pieces_are_counted_whoever_eats_them(wish, count):
+    biscuits = recipe("Oat Biscuits", "Makes 24", "200 g oats | 100 g butter", ["Mix the oats and butter."])
+    assert scale(biscuits, wish).recipe.servings == count
+
+
+def test_two_of_a_cake_are_two_cakes():
+    assert scale(LOAF, "I need two of these").recipe.servings == 16
+
+
+def test_a_food_that_is_spared_keeps_its_amount():
+    assert lines(scale(STEW, "double it but don't double the onions").recipe)[:3] == [
+        "4 lb beef chuck, cut into 1-inch cubes", "4 tbsp oil", "2 onions, sliced"
+    ]  # fmt: skip
+
+
+def test_a_pan_on_the_stove_gets_no_baking_advice():
+    dal = recipe(
+        "Dal", "Serves 4", "300 g red lentils", ["Put the lentils in a 24 cm pan. Simmer for 25 minutes."]
+    )
+    assert "depth" not in scale(dal, "halve it").summary
+
+
+def test_muffins_bake_sooner_than_a_quick_shallow_cake():
+    cake = recipe(
+        "Corn Cake",
+        "Serves 8",
+        "300 g cornmeal",
+        ["Pour the cornmeal into a 10-inch round pan. Bake for 22–26 minutes."],
+    )
+    assert "15–20 minutes" in method(scale(cake, "use a muffin pan").recipe)
+
+
 def test_sandwich_tins_share_one_batch():
     layers = scale(SPONGE, "two 20cm sandwich tins").recipe
     assert lines(layers) == lines(SPONGE)
-    assert "bake for 24–30 minutes" in method(layers)
+    assert "bake for 20–25 minutes" in method(layers)
 
 
 @pytest.mark.parametrize("wish", ["one pot", "my oven only goes to 450"])

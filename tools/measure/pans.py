@@ -124,6 +124,12 @@ def pans_in(text: str, *, named: bool = False) -> list[Pan]:
     return [pan for found in matches if (pan := _pan(found))]
 
 
+def _is_on_the_stove(step: str) -> bool:
+    return bool(re.search(r"\b(?:simmer|boil|fry|sear|saut[eé])\b", step, re.I)) and not re.search(
+        r"\b(?:oven|bak\w+|tin|dish|grease|line|roast\w*)\b", step, re.I
+    )
+
+
 def pan_of(recipe: Recipe) -> Pan | None:
     """The pan that the recipe is baked or set in."""
     pans = [
@@ -134,5 +140,6 @@ def pan_of(recipe: Recipe) -> Pan | None:
             r"\bover\b[^.]* heat|\bheat\b(?![^.]*oven)", step[max(0, pan.start - 30) : pan.end + 20], re.I
         )
         and (pan.is_sized or pan.shape != "sheet")
+        and not _is_on_the_stove(step)
     ]
     return next((pan for pan in pans if pan.is_sized), next(iter(pans), None))

@@ -181,10 +181,15 @@ def _bake(steps: list[str]) -> tuple[int, Duration] | None:
 def _time(recipe: Recipe, time: Duration, old: Pan, new: Pan, factor: Fraction) -> tuple[float, float]:
     if old.facts.get("holes") or new.facts.get("holes") or new.shape == "mini loaf":
         least, most = new.facts["minutes"]
+        # Small portions bake sooner than the whole did, however quick that was.
+        sooner = 1 if old.facts.get("holes") else min(1, _DATA["in_portions"] * time.most / most)
+        least, most = least * sooner, most * sooner
         extra = _DATA["meat_minutes"] if _has_raw_meat(recipe) else 0
         return least + extra, most + extra
     deeper = float(factor) * old.area * old.count / (new.area * new.count)
-    change = math.pow(deeper, _DATA["depth_exponent"])
+    change = math.pow(deeper, _DATA["depth_exponent"]) * math.pow(
+        old.count / new.count, _DATA["count_exponent"]
+    )
     if _has_raw_meat(recipe):
         change = max(change, 1)
     return time.least * change, max(time.most * change, time.least * change + 5 * (time.most > 20))

@@ -15,6 +15,7 @@ from tools.measure.scale_wish import (
     WORDS,
     Count,
     read_count,
+    read_each,
     read_factor,
     read_kept,
     read_stock,
@@ -42,8 +43,11 @@ _HOW_MUCH = (
 )
 
 
+class YieldUnknown(Unclear):
+    """The recipe's own yield is needed; the wish may then end in "it serves 4"."""
+
+
 def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
-    """Raises Unclear where the recipe's own yield is needed; the wish may then end in "it serves 4"."""
     wish, now, verb = stated_yield(with_full_names(recipe, with_digits(plain(wish))))
     if (pan := wanted_pan(wish)) and not WORDS.find("outright", wish):
         return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
@@ -55,7 +59,7 @@ def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -
     if factor is None:
         factor = _by_measure(recipe, wish)
     if factor is None and count and (count.of_people or not stocks):
-        factor = _by_count(recipe, count, now)
+        factor = _by_count(recipe, count, now) * (2 if WORDS.find("and_once_more", wish) else 1)
     remarks, last = [], list[Edit]()
     if least := min(stocks, key=lambda stock: stock.factor, default=None):
         if factor is None:
@@ -99,12 +103,21 @@ def scale_to(
 
 def _own_pieces(recipe: Recipe, wish: str) -> Count | None:
     """ "5 of us, so 18 pancakes": where the recipe counts pancakes, the people do not matter."""
-    if not (recipe.makes and recipe.makes.verb == "Makes" and WORDS.find("people", wish)):
-        return None
+    if not (recipe.makes and recipe.makes.verb == "Makes"):
+        return _whole_bakes(recipe, wish)
+    if (each := read_each(wish)) or not WORDS.find("people", wish):
+        return each
     for found in WORDS["(?P<n>{n}) (?P<noun>[a-z]+)(?! each| per| a head| apiece)"].finditer(wish):
         if singular(found["noun"]) in stems(recipe.title)[-1:]:
             return Count(parse_number(found["n"]), noun=found["noun"])
     return None
+
+
+def _whole_bakes(recipe: Recipe, wish: str) -> Count | None:
+    """ "Two of them" are two cakes, and not two slices."""
+    found = WORDS["(?P<n>{n}) of (?:them|these|those)"].search(wish)
+    is_whole = found and not WORDS["{people}|{company}"].search(wish) and pan_of(recipe)
+    return Count(parse_number(found["n"]), noun="cakes") if found and is_whole else None
 
 
 def _one_larger_joint(item: Ingredient, factor: Fraction, said: str) -> list[Edit]:
@@ -153,7 +166,7 @@ def _present(recipe: Recipe, count: Count) -> Fraction:
         return Fraction(pan.count if pan and noun in ("pan", "tin", "loaf") else 1)
     if makes and makes.verb == "Makes":
         if count.of_people or not makes.is_counted:
-            raise Unclear(f"This recipe {str(makes).lower()}. How many people does that serve?")
+            raise YieldUnknown(f"This recipe {str(makes).lower()}. How many people does that serve?")
     elif noun == "piece" and (pieces := _pieces_of_meat(recipe)):
         return pieces
     elif noun and not WORDS["{pieces}"].fullmatch(noun):
@@ -162,12 +175,12 @@ def _present(recipe: Recipe, count: Count) -> Fraction:
             if (quantity := recipe.ingredients[index].quantity) and not quantity.unit:
                 return quantity.low
         if noun in stems(recipe.title) or not makes:
-            raise Unclear(
+            raise YieldUnknown(
                 f"This recipe does not say how many {count.noun} it makes. How many does it make as written?"
             )
         raise Unclear(_HOW_MUCH)
     if not makes:
-        raise Unclear(_HOW_MANY_NOW)
+        raise YieldUnknown(_HOW_MANY_NOW)
     return makes.count
 
 

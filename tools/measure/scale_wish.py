@@ -63,7 +63,7 @@ def with_full_names(recipe: Recipe, wish: str) -> str:
     for item in recipe.ingredients:
         last = item.name.lower().rpartition(" ")[2]
         is_named = any(item.food and item.food.is_a(found.food.name) for found in find_foods(wish))
-        is_short = last.isalpha() and not find_foods(last) and last not in stems(recipe.title)[-1:]
+        is_short = last.isalpha() and _names_nothing_else(recipe, last)
         if item.food and is_short and not is_named:
             wish = WORDS[f"{singular(last)}s?"].sub(item.food.name, wish)
     meats = [item for item in recipe.ingredients if item.food and "raw" in item.food.traits and item.grams]
@@ -71,6 +71,13 @@ def with_full_names(recipe: Recipe, wish: str) -> str:
     if meat and meat.food and not find_foods(wish) and (found := WORDS.find("bare_weight", wish)):
         return f"{wish[: found.end()]} {meat.food.name}{wish[found.end() :]}"
     return wish
+
+
+def _names_nothing_else(recipe: Recipe, word: str) -> bool:
+    """Beside chocolate chips, "chips" are not fries."""
+    own = [food for item in recipe.ingredients for food in item.foods]
+    is_listed = any(food.is_a(found.food.name) for found in find_foods(word) for food in own)
+    return not is_listed and singular(word) not in stems(recipe.title)[-1:]
 
 
 def _number(found: re.Match[str], name: str = "n") -> Fraction:
@@ -120,6 +127,8 @@ def read_factor(wish: str) -> Fraction | None:
 def read_count(wish: str) -> Count | None:
     wish = WORDS["{other_number}"].sub(" ; ", wish)
     of_people = bool(WORDS["{people}|{company}"].search(wish))
+    if found := WORDS.find("concluded", wish):
+        return Count(parse_number(found["n"] or found["enough"]))
     for pattern in _DATA["changes"]:
         if found := WORDS[pattern].search(wish):
             thing = WORDS["{n} (?!{filler}\\b|to\\b|into\\b|rather\\b|{pieces})([a-z]+)"].search(found[0])
@@ -150,24 +159,51 @@ def read_count(wish: str) -> Count | None:
     return None
 
 
+def read_each(wish: str) -> Count | None:
+    """ "A class of 27, two each", for a recipe that counts pieces."""
+    each = WORDS.find("so_many_each", wish)
+    heads = WORDS["{n}"].findall(WORDS["{so_many_each}|{other_number}"].sub(" ", wish))
+    return Count(parse_number(heads[0]) * _number(each)) if each and len(heads) == 1 else None
+
+
 def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
     """For each ingredient of which the cook has a stated amount, the batch that uses it up."""
-    stocks = []
-    for found in find_foods(wish):
+    stocks: list[Stock] = []
+    named = {
+        found: [
+            recipe.ingredients[index] for index in ingredients_named(recipe, wish[found.start : found.end])
+        ]
+        for found in find_foods(wish)
+        if found.food.group != "prepared"
+    }
+    listed = {found: lines for found, lines in named.items() if lines}
+    for found, lines in listed.items():
         name = wish[found.start : found.end]
-        lines = [recipe.ingredients[index] for index in ingredients_named(recipe, name)]
-        if not lines or found.food.group == "prepared":
-            continue
         if after := WORDS["{weighs}"].match(wish, found.end + 1):
             amount, span = after["amount"], (found.start, after.end())
         elif before := _amount_before(wish[: found.start]):
             amount, span = before, (found.start - len(before), found.end)
+        elif len({each.food for each in listed}) == 1 and not stocks and (only := _only_amount(wish)):
+            amount, span = only[0], only.span()
         else:
             continue
         have = Ingredient(re.sub(r"^an? (?=\d)|\bsingle ", "", f"{amount.strip()} {name}"))
         same = [item for item in lines if item.food is lines[0].food]
         stocks.append(Stock(_share(have, same), lines[0], span))
     return stocks
+
+
+def _only_amount(wish: str) -> re.Match[str] | None:
+    """With one food and one amount in the wish, the words between them do not matter."""
+    amounts = [
+        found
+        for found in WORDS[
+            "{n}[ -]?{unit}|(?<=have ){n}(?= left|\\W*$|,)|(?<=got ){n}(?= left|\\W*$|,)"
+        ].finditer(wish)
+        if not WORDS["(?:{asks_for}|{recipes_own})(?: an?| the)? $"].search(wish[: found.start()])
+        and not WORDS["{n}[ -]?(?:cm|inch(?:es)?|in)"].fullmatch(found[0])
+    ]
+    return amounts[0] if len(amounts) == 1 else None
 
 
 def read_kept(recipe: Recipe, wish: str) -> list[int]:
