@@ -1,19 +1,21 @@
 import pytest
 
 import tools.answer
+from tests.answer.measure import ENCODER, embed_notes
 from tests.answer.test_answers import CAKE
 from tools.answer import Answerer
 from tools.answer.advice import advice
 from tools.answer.nearest import nearest_step
 from tools.answer.notes import all_notes, kind_of
 from tools.answer.question import Question, read_questions
-from tools.answer.search import note_for_dish
+from tools.answer.search import Search, note_for_dish
 from tools.answer.swaps import swap
 from tools.base.data import load_toml
 from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
 
+NEARNESS = Search(ENCODER, embed_notes).nearness
 NOODLES = Recipe.from_lines(
     "Prawn Noodles",
     ["200 g rice noodles", "250 g prawns", "1 tbsp lard", "50 g cheddar"],
@@ -61,7 +63,7 @@ def test_the_data_names_real_notes_and_foods():
 
 
 def test_the_nearest_step_is_quoted_as_no_exact_answer():
-    answer = nearest_step(Question("do the walnuts get mixed in"), CAKE)
+    answer = nearest_step(Question("do the walnuts get mixed in"), CAKE, NEARNESS)
     assert answer.text.startswith("I have no exact answer.")
     assert "Step 2: Beat the eggs" in answer.text
 
@@ -70,7 +72,7 @@ def test_the_nearest_step_is_quoted_as_no_exact_answer():
     "question", ["who invented this cake", "do i fold a kouign amann", "can you beat it less"]
 )
 def test_no_step_is_quoted_for_what_steps_cannot_answer(question):
-    assert nearest_step(Question(question), CAKE) is None
+    assert nearest_step(Question(question), CAKE, NEARNESS) is None
 
 
 def test_foods_of_a_family_stand_in_for_each_other():

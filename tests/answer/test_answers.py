@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.answer.measure import ENCODER, ask, embed_notes, real_answerer, rows_of, verdict
 from tools.answer import Answerer
 from tools.answer.notes import all_notes, kind_of
+from tools.base.job import Job, Token, report
 from tools.models.interfaces import Abilities
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
@@ -58,6 +59,15 @@ def make():
         ("how long does it bake", r"^Step 3: Bake for 35–40 minutes[^\n]*$"),
         ("how long in total", "38 min to 43 min"),
         ("how do I know it's done", "skewer"),
+        ("how long in all once the flour is in", r"^35 min to 40 min in all"),
+        ("how long is it in the oven all told", r"^35 min to 40 min in all"),
+        ("which part takes the longest", "^Step 3: Bake"),
+        ("the two sugars combined, how much is that", "^250 g"),
+        ("is the sour cream doing much", "^120 g sour cream. Sour cream adds richness"),
+        ("the walnuts, could one leave them out", "^You can leave out the walnuts.*richness"),
+        ("do you think pecans are worth a try", "^Yes.*pecans"),
+        ("is the icing poured or spread", "Step 4: Stir"),
+        ("which parts of this have dairy in, if any", "contains milk: 120 g sour cream"),
         ("what tin do I need", "20 cm round"),
         ("when do the walnuts go in", "^Step 2: Fold in"),
         ("what does step 4 say", "^Step 4: Stir"),
@@ -119,8 +129,10 @@ class ScriptedModel:
     name: str = "scripted"
     prompts: list = field(default_factory=list)
 
-    def complete(self, prompts, **_):
+    def complete(self, prompts, schema=None, **_):
         self.prompts += prompts
+        if schema is None:  # As the real back ends do.
+            report(Token(self.reply))
         return [self.reply]
 
 
@@ -141,6 +153,21 @@ def test_the_model_is_not_asked_when_it_is_weak_or_code_knows(make):
 @pytest.mark.parametrize("reply", ["UNKNOWN", "", "It is perfectly safe.", "They're nut-free."])
 def test_a_model_that_is_unsure_or_vouches_is_not_passed_on(make, reply):
     assert make(ScriptedModel(reply)).answer("how do I pipe roses", CAKE).text.startswith("I don't know")
+
+
+@pytest.mark.parametrize(
+    ("reply", "text"),
+    [
+        ('{"answer": "Use a petal nozzle."}', "Use a petal nozzle."),
+        ('{"answer": "It is perfectly safe."}', "I don't know"),
+        ('{"answer": "Use a pet', "I don't know"),
+    ],
+)
+def test_nothing_of_a_models_answer_is_shown_before_it_is_checked(make, reply, text):
+    shown = []
+    with Job(shown.append).running():
+        assert make(ScriptedModel(reply)).answer("how do I pipe roses", CAKE).text.startswith(text)
+    assert [event for event in shown if isinstance(event, Token)] == []
 
 
 WORDS = (

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from string import Template
 from typing import Any
 
+from tools.answer.amounts import listed
 from tools.answer.notes import all_notes, kind_of
 from tools.answer.passages import is_foreign, lines_for, quoted, sentences_of
 from tools.answer.question import ASKS, VESSEL, Question
 from tools.answer.reply import Answer, together
 from tools.base.data import load_toml
+from tools.base.text import capitalized
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
@@ -56,7 +59,13 @@ def _purpose(question: Question, recipe: Recipe) -> Answer | None:
     mention = question.foods[0]
     masked = f"{question.text[: mention.start]}@{question.text[mention.end :]}"
     lines = lines_for(recipe, mention.food, question.said(mention))
-    if not lines or not (food := lines[0].food) or not re.search(ASKS["purpose"], masked):
+    if not (lines and re.search(ASKS["purpose"], masked) and (purpose := purpose_of(lines[0]))):
+        return None
+    return replace(purpose, text=f"{capitalized(listed(lines[0]))}. {purpose.text}")
+
+
+def purpose_of(item: Ingredient) -> Answer | None:
+    if not (food := item.food):
         return None
     texts = [
         *(_PURPOSES["foods"].get(name) for name in (food.name, *food.lineage)),

@@ -3,11 +3,12 @@
 import re
 from fractions import Fraction
 
-from tools.answer.passages import is_foreign, lines_for, recipe_words, sentences_of
+from tools.answer.passages import is_foreign, lines_for, quoted, recipe_words, sentences_of
 from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer, together
 from tools.base.text import capitalized
 from tools.nutrition import nutrition_reply
+from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import Mention
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.numbers import exact
@@ -30,7 +31,7 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
         if keywords(dish) <= keywords(recipe.title):
             question = Question(question.text.replace(f"how many {dish}", f"how many {wrapper}"))
     if not (asked := question.has(ASKS["amount"])) or question.has(
-        r"\b(?:equals?|instead|too much|can i|could i)\b"
+        r"\b(?:equals?|instead|too much|can i|could i|how long)\b"
     ):
         return None
     foods: list[Mention] = []
@@ -42,6 +43,8 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
             break
         foods.append(mention)
     foods = foods or [each for each in question.foods if each.end + 1 == asked.start()]
+    if not foods and question.has(ASKS["in_all"]) and not question.has(ASKS["time"]):
+        foods = question.foods[:1]
     if not foods:
         return _unlisted_name(question, recipe, asked)
     rest = question.text[foods[-1].end :]
@@ -54,10 +57,21 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
     return together(_amount(question, recipe, mention) for mention in foods)
 
 
+def as_added(text: str, recipe: Recipe) -> str:
+    """ "How much sugar" may mean the nutrient or the ingredient, so an answer about the one adds the other."""
+    question = Question(text.lower())
+    named = [each for each in question.foods if each.food.name in ("sugar", "salt")]
+    if not named or question.has(_EACH) or not lines_for(recipe, named[0].food, question.said(named[0])):
+        return ""
+    return f"As an ingredient: {_amount(question, recipe, named[0]).text}"
+
+
 def _unlisted_name(question: Question, recipe: Recipe, asked: re.Match[str]) -> Answer | None:
     """A food that the table lacks is still on the list."""
     words = keywords(question.clause(asked))
     lines = [item for item in recipe.ingredients if not item.known and words and words <= keywords(item.name)]
+    if question.has(r"how many (?:cans|tins)\b"):
+        lines = [item for item in recipe.ingredients if re.search(r"\b(?:can|tin)s?\b", item.text)]
     return Answer("; ".join(map(listed, lines)) + ".", INGREDIENTS) if lines else None
 
 
@@ -68,8 +82,9 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
     lines = [item for item in lines if keywords(item.section) & others] or lines
     in_steps = [each for each in sentences_of(recipe) if keywords(name) <= each.words]
     if not lines:
-        mentioned = "".join(f"\n{each}" for each in in_steps[:2])
-        return Answer(f"The ingredients do not list {name}.{mentioned}", "the recipe")
+        return (
+            quoted(in_steps[:3]) if in_steps else Answer(f"The ingredients do not list {name}.", "the recipe")
+        )
     text = capitalized("; ".join(map(listed, lines))) + "."
     unit = _UNIT_ASKED.search(question.text)
     total = _total(lines, unit_named(unit["unit"]) if unit else None)
@@ -78,9 +93,16 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
     elif total and (len(lines) > 1 or (unit and total != lines[0].quantity)):
         about = "About " * any(not item.quantity or _kind(item.quantity) != _kind(total) for item in lines)
         text = f"{about}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
+    elif len(lines) == 1 and lines[0].grams and re.search(r"\beach\)", lines[0].text):
+        text = f"About {_by_weight(lines, _weighed_in(lines[0]))} in all: {text}"
     if any(re.search(r"\bdivided\b", item.text) for item in lines):
         text += "".join(f"\n{each}" for each in in_steps[:4])
     return Answer(text, INGREDIENTS)
+
+
+def _weighed_in(item: Ingredient) -> Unit | None:
+    units = (amount.quantity.unit for amount in amounts_in_line(item.text))
+    return next((unit for unit in units if unit and unit.kind == "mass"), None)
 
 
 def _kind(quantity: Quantity) -> str:

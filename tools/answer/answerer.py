@@ -1,11 +1,13 @@
 """The order in which a question's possible sources are tried."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from prompts import render
-from tools.answer import amounts, contents, method
+from tools.answer import amounts, contents, method, totals
 from tools.answer.advice import advice
 from tools.answer.nearest import nearest_step
 from tools.answer.notes import Note, all_notes, kind_named, note_words
@@ -30,7 +32,7 @@ from tools.answer.question import (
 )
 from tools.answer.reply import Answer, together
 from tools.answer.search import NOTE_THRESHOLD, Search, note_for_dish
-from tools.answer.swaps import UNSURE, swap
+from tools.answer.swaps import UNSURE, stand_in, swap
 from tools.base.text import joined, one_line, printable
 from tools.models.interfaces import ChatModel, TextEncoder, Vectors
 from tools.recipe.recipe import Recipe
@@ -42,6 +44,8 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     contents.how_spicy,
     amounts.nutrients,
     amounts.how_many_it_serves,
+    totals.longest_step,
+    totals.time_in_all,
     amounts.how_much,
     method.a_step,
     method.how_long,
@@ -54,7 +58,8 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     method.how_prepared,
 )
 _NOTES_FOR_MODEL = 3
-_MODEL_TOKENS = 220
+_MODEL_TOKENS = 240
+_REPLY = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
 _DONT_KNOW = "I don't know: neither the recipe, my kitchen notes nor the cookbook answers that."
 _ATTACH = "A larger model may; attach one with the `server_url` and `model` settings."
 
@@ -91,7 +96,7 @@ class Answerer:
             and (written := self._write(self._writer, question, earlier, missed[0], recipe))
         ):
             return together([*answers, written])
-        if recipe and not answers and (near := nearest_step(parts[0], recipe)):
+        if recipe and not answers and (near := self._nearest(parts[0], recipe, restrictions)):
             return near
         if not answers and recipe is None and parts[0].has(r"\b(?:it|this|these)\b") and not parts[0].foods:
             return Answer("I don't know which dish you mean: no recipe is open.", "")
@@ -102,6 +107,15 @@ class Answerer:
                 *answers,
                 *(Answer(f"I don't know about “{part.text}”.", "") for part in missed if part.keywords),
             ]
+        )
+
+    def _nearest(
+        self, question: Question, recipe: Recipe, restrictions: Sequence[Restriction]
+    ) -> Answer | None:
+        return (
+            contents.of_a_class(question, recipe)
+            or stand_in(question, recipe, restrictions)
+            or nearest_step(question, recipe, self._search.nearness)
         )
 
     def _look_up(
@@ -180,10 +194,20 @@ class Answerer:
             earlier=one_line(earlier[:MAX_LENGTH]) or "(none)",
             question=one_line(asked[:MAX_LENGTH]),
         )
-        text = printable(model.complete([prompt], max_tokens=_MODEL_TOKENS)[0]).strip()
+        # A reply in a schema is not streamed, so nothing reaches the cook before it is checked.
+        text = _answer_in(model.complete([prompt], max_tokens=_MODEL_TOKENS, schema=_REPLY)[0])
         if not text or "UNKNOWN" in text or contents.vouches(text):
             return None
         return Answer(text, f"the model {model.name}, unchecked")
+
+
+def _answer_in(reply: str) -> str:
+    """A server may ignore the schema and write prose. JSON that is cut short gives nothing."""
+    if "{" not in reply:
+        return printable(reply).strip()
+    with suppress(ValueError, KeyError):
+        return printable(str(json.loads(reply[reply.index("{") : reply.rindex("}") + 1])["answer"])).strip()
+    return ""
 
 
 def _may_name_a_dish(question: Question, recipe: Recipe) -> bool:

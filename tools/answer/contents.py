@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tools.answer.amounts import INGREDIENTS
 from tools.answer.notes import note_words
-from tools.answer.passages import name_words
+from tools.answer.passages import name_words, points_elsewhere, recipe_words
 from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import capitalized, joined
@@ -154,6 +154,24 @@ def in_the_recipe(question: Question, recipe: Recipe) -> Answer | None:
     wish = joined(each.what if each.is_diet else f"without {each.what}" for each in broken)
     suggestion = f"make it {wish}" if broken and question.has(ASKS["wish"]) else None
     return Answer("\n".join(lines), f"{INGREDIENTS} and the food table", suggestion)
+
+
+def of_a_class(question: Question, recipe: Recipe) -> Answer | None:
+    """However it is worded, a question that names an allergen with no line of its own asks where it is."""
+    named = [
+        each
+        for each in avoidables_in(question.text)
+        if Restriction(each.what).tags
+        and not keywords(question.text[each.start : each.end]) <= recipe_words(recipe)
+    ]
+    if (
+        not named
+        or question.topic
+        or points_elsewhere(question, recipe)
+        or question.has(ASKS["not_presence"])
+    ):
+        return None
+    return in_the_recipe(Question(f"is there any {' or '.join(each.what for each in named)} in this"), recipe)
 
 
 def _is_the_dish(question: Question, named: Named) -> bool:

@@ -15,6 +15,7 @@ from tools.answer.passages import (
 )
 from tools.answer.question import ASKS, PATTERNS, VESSEL, WORDING, Question, keywords
 from tools.answer.reply import Answer
+from tools.answer.totals import added_up, minutes_in
 from tools.base.text import capitalized, joined
 from tools.measure.temperatures import converted_degrees, gas_mark
 from tools.recipe.numbers import parse_number
@@ -116,8 +117,9 @@ def oven_heat(question: Question, recipe: Recipe) -> Answer | None:
         text = ovens[0].text
         heat = next(heat for heat in temperatures_in(text) if heat.celsius > 90)
         lead = _both_scales(heat, text)
-        if question.has(r"\bfan\b|convection") and not re.search(r"\bfan\b|convection", text):
-            lead += f"; in a fan oven about {5 * round(heat.celsius / 5) - 20}°C"
+        if question.has(r"\bfan\b|convection"):
+            own = re.search(r"\d+ ?°?[CF](?= fan)", text)
+            lead += f"; in a fan oven {own[0] if own else f'about {5 * round(heat.celsius / 5) - 20}°C'}"
         if question.has(r"\bgas\b") and 130 < heat.celsius < 255 and "gas" not in text:
             lead += f"; gas mark {gas_mark(heat.celsius)}"
         return quoted(ovens[:_MOST_QUOTED], f"{lead}{' to begin with' * (len(ovens) > 1)}.")
@@ -197,14 +199,10 @@ def _timed(recipe: Recipe, words: Set[str]) -> list[Sentence]:
     return _with_main_cooking(recipe, words, timed)
 
 
-def _minutes(sentence: Sentence) -> float:
-    return sum(time.most for time in durations_in(sentence.text))
-
-
 def _with_main_cooking(recipe: Recipe, words: Set[str], found: list[Sentence]) -> list[Sentence]:
     """ "Bake for 3 hours" names no food, and is about whatever has gone into the pot."""
     sentences = sentences_of(recipe)
-    longest = max((each for each in sentences if HEATS.search(each.text)), key=_minutes, default=None)
+    longest = max((each for each in sentences if HEATS.search(each.text)), key=minutes_in, default=None)
     if longest is None or longest.names_food:
         return found
     earlier = {word for each in sentences[: sentences.index(longest)] for word in each.words}
@@ -220,16 +218,12 @@ def _total_time(recipe: Recipe) -> Answer:
         parts = {"preparing": times.prep, "cooking": times.cook, "waiting": times.wait}
         split = joined(f"{written_minutes(minutes)} {name}" for name, minutes in parts.items() if minutes)
         return Answer(f"{written_minutes(times.total)} in all{f': {split}' * bool(split)}.", "the recipe")
-    durations = [each for step in recipe.steps for each in durations_in(step.text)]
-    if not durations:
+    steps = [step.text for step in recipe.steps]
+    if not any(map(durations_in, steps)):
         return Answer("The recipe gives no times.", "the recipe")
-    ends = (
-        written_minutes(sum(each.least for each in durations)),
-        written_minutes(sum(each.most for each in durations)),
-    )
     overnight = ", a wait overnight" * any("overnight" in step.text for step in recipe.steps)
     return Answer(
-        f"The recipe gives no total. The times in its steps add up to {' to '.join(dict.fromkeys(ends))}; "
+        f"The recipe gives no total. The times in its steps add up to {added_up(steps)}; "
         f"allow for preparation{overnight} and any batches too.",
         "the recipe's steps",
     )
@@ -247,7 +241,7 @@ def when_done(question: Question, recipe: Recipe) -> Answer | None:
         # The dish is done when its longest cooking is.
         cued = [each for each in sentences_of(recipe) if _CUE.search(each.text) and HEATS.search(each.text)]
         baked = [each for each in cued if _OVEN.search(each.text)]
-        longest = max(cued, key=_minutes, default=None)
+        longest = max(cued, key=minutes_in, default=None)
         cued = baked or [each for each in cued if each in (longest, cued[-1]) or _has_inner_heat(each)]
     else:
         cued = [each for each in _with_main_cooking(recipe, words, cued) if _CUE.search(each.text)]

@@ -132,14 +132,17 @@ class Search:
             if (similarity := float(similarities[index])) >= _LEAST_SIMILARITY
         ]
 
+    def nearness(self, text: str, others: Sequence[str]) -> list[float]:
+        return [float(each) for each in self._encode(*others) @ self._encode(text)[0]]
+
     def sentence(self, question: Question, recipe: Recipe) -> Sentence | None:
         """The sentence that says how, or whether, to do what is asked."""
         asked = question.keywords - name_words(recipe) - keywords("pan pot bowl") or question.keywords
         if not asked or not asked <= recipe_words(recipe) or not (sentences := sentences_of(recipe)):
             return None
-        similarities = self._encode(*(each.text for each in sentences)) @ self._encode(question.text)[0]
+        similarities = self.nearness(question.text, [each.text for each in sentences])
         scored = [
-            ((float(similarity) + _coverage(asked, each.words)) / 2, each)
+            ((similarity + _coverage(asked, each.words)) / 2, each)
             for similarity, each in zip(similarities, sentences, strict=True)
         ]
         if question.has(r"\bwhy\b"):

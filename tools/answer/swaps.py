@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tools.answer.advice import purpose_of
 from tools.answer.passages import lines_for
 from tools.answer.question import Question, keywords
 from tools.answer.reply import Answer
@@ -50,6 +51,8 @@ def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Rest
     if question.topic or question.has(_DATA["not_a_swap"]):
         return None
     omitted = _in_place(question, "omitted")
+    if not omitted and len(question.foods) == 1 and question.has(_DATA["omits_it"]):
+        omitted = question.foods[0]
     old, new = _in_place(question, "old") or omitted, _in_place(question, "new")
     if old and new and old.food is new.food:
         if old != new:
@@ -61,7 +64,9 @@ def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Rest
         index = recipe.ingredients.index(
             next((each for each in lines if keywords(each.section) & question.keywords), lines[0])
         )
-    elif recipe and omitted and question.text[: omitted.start].endswith("the "):
+    elif (
+        recipe and omitted and (question.text[: omitted.start].endswith("the ") or question.has(r"\bhere\b"))
+    ):
         return Answer(f"The ingredients do not list {question.said(omitted)}.", "the recipe")
     else:
         return _in_general(question, old, new, restrictions) if old and old != omitted else None
@@ -72,6 +77,20 @@ def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Rest
     if old == omitted:
         return _without(recipe, index, restrictions)
     return _options(recipe, index, restrictions)
+
+
+def stand_in(question: Question, recipe: Recipe, restrictions: Sequence[Restriction]) -> Answer | None:
+    """However it is worded, a yes-or-no question about a food that the recipe lacks asks whether it would do."""
+    if question.topic or not question.has(_DATA["wonders"]) or question.has(_DATA["not_a_swap"]):
+        return None
+    for each in question.foods:
+        name = question.said(each)
+        if (
+            not lines_for(recipe, each.food, name)
+            and (index := _likeliest_line(recipe, name, each.food)) is not None
+        ):
+            return _with(recipe, index, name, restrictions)
+    return None
 
 
 def _in_general(
@@ -169,9 +188,12 @@ def _options(recipe: Recipe, index: int, restrictions: Sequence[Restriction]) ->
 
 def _without(recipe: Recipe, index: int, restrictions: Sequence[Restriction]) -> Answer:
     old, options = recipe.ingredients[index], _options(recipe, index, restrictions)
+    purpose = f" {found.text}" if (found := purpose_of(old)) else ""
     if is_needed(recipe, index) or why_irreplaceable(recipe, index):
-        lead = f"The dish depends on the {old.name}, so do not simply leave it out."
+        lead = (
+            f"Do not simply leave out the {old.name}: the dish needs it, or something in its place.{purpose}"
+        )
         return replace(options, text=f"{lead}\n{options.text}") if options else Answer(lead, _SOURCE)
-    lead = f"You can leave out the {old.name}; the dish will lack what it brings, but should still work."
+    lead = f"You can leave out the {old.name}; the dish will lack what it brings, but should still work.{purpose}"
     others = f"\n{options.text}" if options else ""
     return Answer(lead + others, _SOURCE, f"leave out the {old.name}")
