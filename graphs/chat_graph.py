@@ -15,17 +15,21 @@ from graphs.chat_tools import chat_tools, introduce
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
-from graphs.remembering import fit_to_news, listen
+from graphs.remembering import fit_to_news, is_only_news, listen
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
-from graphs.second_opinion import CHANGES, names_another_dish, reconsidered, with_missed_scaling
+from graphs.second_opinion import names_another_dish, reconsidered
+from graphs.trials import CHANGES
 from graphs.turn import Turn
+from graphs.undoing import as_undo
 from prompts import render
 from tools.base.errors import BadInput, Declined, ModelError, SousError, Unclear
 from tools.base.job import check_cancelled
 from tools.base.text import printable, within_limit
 from tools.customize.method import unsafe_reason
 from tools.generate.verdict import as_chosen
+from tools.household.statements import restrictions_told
+from tools.measure.scale import YieldUnknown
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import NUMBER
 from tools.recipe.recipe import Recipe
@@ -34,6 +38,16 @@ Update = dict[str, Any]
 _MOST_REQUESTS = 4
 _LONGEST_ANSWER = 6
 _A_NUMBER = re.compile(rf"(?:[a-z' ]{{0,20}} )?(?!an? )({NUMBER})\b[a-z .]{{0,20}}", re.I)
+_VAGUE = {Intent.CUSTOMIZE, Intent.QUESTION, Intent.CHAT, Intent.COOK}
+_MISTAKEN_FOR_NEWS = {
+    Intent.RECIPE,
+    Intent.SEARCH,
+    Intent.QUESTION,
+    Intent.CHAT,
+    Intent.COOK,
+    Intent.SHOPPING,
+}
+_SUIT_EVERYONE = "fix the recipe"
 _READS_PHOTOS = {Intent.RECIPE, Intent.INGREDIENTS, Intent.SEARCH}
 
 
@@ -42,6 +56,8 @@ class State:
     words: str = ""
     """The message without its paths."""
     requests: tuple[Request, ...] = ()
+    rival: Intent | None = None
+    """Another reading of the one request, where Sous cannot tell which is meant."""
     done: int = 0
 
 
@@ -56,8 +72,17 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     turn.attachments = (*turn.attachments, *found)
     if command := slash_command(words):
         return {"words": command.text, "requests": (command,)}
+    if (suspected := turn.before.suspected) and is_just("yes", words):
+        return {"words": suspected, "requests": (Request(Intent.REMEMBER, ""),)}
     requests = None if turn.attachments else _follow_up(turn, words)
-    return {"words": words, "requests": _routed(turn, words) if requests is None else requests}
+    if requests is not None:
+        return {"words": words, "requests": requests}
+    routing = _routed(turn, words)
+    return {
+        "words": words,
+        "requests": routing.requests,
+        "rival": None if routing.sure else routing.runner_up,
+    }
 
 
 def _pasted_recipe(message: str) -> Recipe | None:
@@ -77,19 +102,20 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         )
         if place is not None:
             return (waiting[place],)
-    elif waiting and mentions("asks_yield", before.asked_back) and (number := _A_NUMBER.fullmatch(words)):
+    elif waiting and before.asked_yield and (number := _A_NUMBER.fullmatch(words)):
         return (Request(Intent.SCALE, f"{waiting[0].text}, it serves {number[1]}"),)
-    if (before.offer or waiting) and is_just("no", words):
-        turn.say("All right, I left it as it is.")
+    if (before.offer or before.suspected or waiting) and is_just("no", words):
+        turn.say("All right." if before.suspected else "All right, I left it as it is.")
         return ()
     if before.offer and is_just("yes", words):
         return (Request(Intent.CUSTOMIZE, before.offer),)
-    if before.choices and not waiting and len(words.split()) < 12:
-        versions = [turn.dialogues.version(number) for number in before.choices]
-        if (place := chosen(words, [version.recipe.title for version in versions])) is not None:
-            turn.open(picked := as_chosen(versions[place].recipe), versions[place].asked)
-            introduce(turn, picked)
-            return ()
+    may_choose = not waiting and len(words.split()) < 12
+    titles = list(map(turn.dialogues.title, before.choices)) if may_choose else []
+    if (place := chosen(words, titles)) is not None:
+        version = turn.dialogues.version(before.choices[place])
+        turn.open(picked := as_chosen(version.recipe), version.asked)
+        introduce(turn, picked)
+        return ()
     return None
 
 
@@ -118,43 +144,83 @@ def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | No
     return routing
 
 
-def _routed(turn: Turn, words: str) -> tuple[Request, ...]:
+def _routed(turn: Turn, words: str) -> Routing:
     kind = next((each.kind for each in turn.attachments), None)
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
     routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
     if turn.version and not kind:
-        is_change = all(request.intent in CHANGES for request in routing.requests)
-        if is_change and names_another_dish(words, turn.recipe, turn.kitchen.cookbook):
-            return (Request(Intent.RECIPE, words),)
-        routing = with_missed_scaling(
-            reconsidered(routing, words, turn.recipe, turn.restrictions), turn.recipe
-        )
+        routing = _beside_the_recipe(turn, routing, words)
     requests, waiting = routing.requests, turn.before.waiting
-    if kind == "photo":
-        has_reader = _READS_PHOTOS.intersection(request.intent for request in requests)
-        others = tuple(request for request in requests if request.intent is not Intent.IMPORT)
-        return requests if has_reader else (Request(Intent.RECIPE, words), *others)
-    if len(waiting) == 1 and len(words.split()) <= _LONGEST_ANSWER and not routing.sure:
-        return (Request(Intent(waiting[0][0]), f"{waiting[0][1]} {words}"),)
-    if routing.sure or kind or not routing.runner_up or len(requests) > 1:
-        return requests
-    readings = (requests[0].intent, routing.runner_up)
-    turn.dialogue.waiting = [[intent, words] for intent in readings]
-    turn.say(
-        f"I'm not sure what you mean. Shall I (1) {PURPOSES[readings[0]]}, or (2) {PURPOSES[readings[1]]}?"
+    if kind == "photo" and not _READS_PHOTOS.intersection(request.intent for request in requests):
+        others = (request for request in requests if request.intent is not Intent.IMPORT)
+        requests = (Request(Intent.RECIPE, words), *others)
+    elif kind != "photo" and len(waiting) == 1 and len(words.split()) <= _LONGEST_ANSWER and not routing.sure:
+        requests = (Request(Intent(waiting[0][0]), f"{waiting[0][1]} {words}"),)
+    elif not kind and len(requests) == 1:
+        return routing
+    return Routing(requests, True, None)
+
+
+def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
+    if undoing := as_undo(turn, routing, words):
+        return Routing(undoing, True, None)
+    is_change = all(request.intent in CHANGES for request in routing.requests)
+    if is_change and names_another_dish(words, turn.recipe, turn.kitchen.cookbook):
+        return Routing((Request(Intent.RECIPE, words),), True, None)
+    if turn.people and _says_only_to_go_on(turn, routing, words):
+        return Routing((Request(Intent.CUSTOMIZE, _SUIT_EVERYONE),), True, None)
+    return reconsidered(routing, words, turn.trials)
+
+
+def _says_only_to_go_on(turn: Turn, routing: Routing, words: str) -> bool:
+    """ "Yeah, sort it out", after an allergy was told."""
+    return (
+        turn.before.just_told
+        and mentions("go_on", words)
+        and not (mentions("leave_it", words) or restrictions_told(words, just_told=True))
+        and all(request.intent in _VAGUE for request in routing.requests)
+        and (mentions("edit_it", words) or not mentions("begins_a_question", words))
+        and not turn.trials.is_plain(Intent.CUSTOMIZE, words)
     )
-    return ()
 
 
 def take_note(state: State, runtime: Runtime[Turn]) -> Update:
-    listen(runtime.context, state.words, state.requests)
-    return {}
+    turn, requests = runtime.context, state.requests
+    listen(turn, state.words, () if state.rival else requests)
+    is_typed = not turn.message.startswith("/") and not turn.attachments
+    if turn.version and is_typed and is_only_news(turn, state.words):
+        return {"requests": _beside_the_news(state) or (Request(Intent.REMEMBER, ""),)}
+    if not state.rival:
+        return {}
+    readings = (requests[0].intent, state.rival)
+    turn.dialogue.waiting = [[intent, state.words] for intent in readings]
+    turn.say(
+        f"I'm not sure what you mean. Shall I (1) {PURPOSES[readings[0]]}, or (2) {PURPOSES[readings[1]]}?"
+    )
+    return {"requests": ()}
+
+
+def _beside_the_news(state: State) -> tuple[Request, ...]:
+    """ "And peanuts" asks for no peanut recipe, nor "oysters nearly killed me twice" for a double batch."""
+    signs = {Intent.CUSTOMIZE: ("an_order", "a_wish"), Intent.SCALE: ("batch",)}
+    return tuple(
+        each
+        for each in state.requests
+        if not (state.rival or each.intent in _MISTAKEN_FOR_NEWS)
+        and (
+            len(state.requests) > 1
+            or each.intent not in signs
+            or any(mentions(sign, each.text) for sign in signs[each.intent])
+        )
+    )
 
 
 def act(state: State, runtime: Runtime[Turn]) -> Update:
     """One request a visit, as edits must not run side by side."""
     turn, request = runtime.context, state.requests[state.done]
     check_cancelled()
+    if request.intent in CHANGES and not turn.edits and not turn.before.just_told:
+        turn.dialogue.just_did = "nothing"
     try:
         # The danger may be in another part of the message: "it's for the baby, use honey".
         if request.intent in CHANGES and turn.version and (danger := unsafe_reason(turn.recipe, state.words)):
@@ -165,7 +231,8 @@ def act(state: State, runtime: Runtime[Turn]) -> Update:
     except Unclear as question:
         # "My son is allergic to eggs" needs no open recipe, and no question, to be worth saying.
         if not any(told.restriction.person for told in turn.told):
-            turn.dialogue.waiting, turn.dialogue.asked_back = [[request.intent, request.text]], str(question)
+            turn.dialogue.waiting = [[request.intent, request.text]]
+            turn.dialogue.asked_yield = isinstance(question, YieldUnknown)
             turn.say(str(question))
     return {"done": state.done + 1}
 

@@ -10,14 +10,15 @@ from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field
 
 from graphs import looking
+from graphs.coding import code, plan_answer
 from graphs.follow_ups import PURPOSES, mentions
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
 from graphs.routing.intents import Intent, Request
-from graphs.second_opinion import makes_sense
 from graphs.turn import Turn
 from graphs.undoing import undo
 from graphs.wording import UNSURE, foods_seen, headline, is_unsure, provenance
+from tools.answer.amounts import as_added
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.cookbook.files import read_recipes
@@ -26,14 +27,13 @@ from tools.customize import customize as customizing
 from tools.customize.method import unsafe_reason
 from tools.generate.wish import read_wish
 from tools.household.profile import described
-from tools.measure import convert as converting
-from tools.measure import scale as scaling
 from tools.nutrition.reply import nutrition_reply
+from tools.recipe.change import Change
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in, conflicts, warnings_for
 
 _SEARCH_RESULTS = 5
-NOT_BUILT = (Intent.SHOPPING, Intent.COOK, Intent.CODE, Intent.IMAGES, Intent.VIDEO)
+NOT_BUILT = (Intent.SHOPPING, Intent.COOK, Intent.IMAGES, Intent.VIDEO)
 
 
 def introduce(turn: Turn, recipe: Recipe) -> None:
@@ -81,7 +81,7 @@ def customize(turn: Turn, request: str) -> None:
     ]
     asked = list(dict.fromkeys((*turn.version.asked, *new)))
     try:
-        change = customizing.customize(before, request, turn.restrictions, model)
+        change = _customized(turn, request)
     except Declined:
         if not turn.version.asked:
             raise
@@ -96,23 +96,34 @@ def customize(turn: Turn, request: str) -> None:
                 if each not in asked
             )
         )
+    if not change.edits and turn.before.just_told and turn.before.just_did == "change" and not turn.told:
+        turn.say("I changed it as soon as you told me.")
     turn.apply(change, (Intent.CUSTOMIZE, request), asked)
     turn.say("" if change.summary else "Nothing in the recipe needed changing for that.")
 
 
+def _customized(turn: Turn, request: str) -> Change:
+    try:
+        return turn.trials.change(Request(Intent.CUSTOMIZE, request))
+    except Unclear:
+        if not turn.kitchen.model.abilities.writes:
+            raise
+    return customizing.customize(turn.recipe, request, turn.restrictions, turn.kitchen.model)
+
+
 def scale(turn: Turn, request: str) -> None:
     """Scale the open recipe by a factor, to a number of servings, to a pan, or to how much of a food there is."""
-    turn.apply(scaling.scale(turn.recipe, request, turn.restrictions), (Intent.SCALE, request))
+    turn.apply(turn.trials.change(Request(Intent.SCALE, request)), (Intent.SCALE, request))
 
 
 def convert(turn: Turn, request: str) -> None:
     """Convert the open recipe's units: metric, US, weights, cups, Celsius or Fahrenheit."""
-    turn.apply(converting.convert(turn.recipe, request, turn.restrictions), (Intent.CONVERT, request))
+    turn.apply(turn.trials.change(Request(Intent.CONVERT, request)), (Intent.CONVERT, request))
 
 
 def nutrition(turn: Turn, request: str) -> None:
     """Give the open recipe's calories and nutrients."""
-    turn.say(nutrition_reply(turn.recipe, request))
+    turn.say(nutrition_reply(turn.recipe, request), as_added(request, turn.recipe))
 
 
 def question(turn: Turn, request: str) -> None:
@@ -123,12 +134,14 @@ def question(turn: Turn, request: str) -> None:
     if open_recipe and turn.people and mentions("suits_them", request) and not avoidables_in(request):
         turn.say(*_against(open_recipe, turn.people), "Source: the recipe's ingredients.")
         return
+    if open_recipe and (plan := plan_answer(open_recipe, request)):
+        turn.say(plan, "Source: the recipe's steps.")
+        return
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
-    as_wish = Request(Intent.CUSTOMIZE, request)
-    may_offer = not (answer.source or mentions("leave_it", request))
-    if may_offer and open_recipe and makes_sense(as_wish, open_recipe, turn.restrictions):
+    may_offer = not (answer.source or turn.dialogue.suspected or mentions("leave_it", request))
+    if may_offer and open_recipe and turn.trials.is_plain(Intent.CUSTOMIZE, request):
         turn.dialogue.offer = request
         turn.say(
             'I have no answer to that, but I can try it as a change to the recipe. Say "yes" and I will.'
@@ -136,7 +149,7 @@ def question(turn: Turn, request: str) -> None:
         return
     turn.say(answer.text, answer.source and f"Source: {answer.source}.")
     turn.dialogue.question = request[:500]
-    if answer.suggestion and open_recipe:
+    if answer.suggestion and open_recipe and not turn.dialogue.suspected:
         turn.dialogue.offer = answer.suggestion
         turn.say(f'Say "yes" and I will {answer.suggestion}.')
 
@@ -244,6 +257,7 @@ def chat_tools() -> dict[Intent, BaseTool]:
         convert,
         nutrition,
         question,
+        code,
         search,
         import_,
         save,

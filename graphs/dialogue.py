@@ -8,7 +8,7 @@ and grow with every step.
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, fields
 from typing import NamedTuple
 
 from tools.base.database import Database
@@ -42,7 +42,12 @@ class Dialogue:
     """The change that "yes" accepts."""
     waiting: list[list[str]] = field(default_factory=list)
     """Intent and text of a request that Sous asked about; two where it asked which was meant."""
-    asked_back: str = ""
+    asked_yield: bool = False
+    """What Sous asked was how many the recipe serves."""
+    suspected: str = ""
+    """The allergy that Sous asked about, in the words that "yes" stands for."""
+    just_did: str = ""
+    """For "no, wait" to take back: `change`, `undo`, or `nothing` if a change was asked for and not made."""
     question: str = ""
     """The cook's last question, for "and the sugar?"."""
 
@@ -67,7 +72,7 @@ class Dialogues:
         state = json.loads(rows[0][0])
         state["guests"] = [Restriction(**guest) for guest in state["guests"]]
         state["last_told"] = state["last_told"] and Restriction(**state["last_told"])
-        return Dialogue(**state)
+        return Dialogue(**{each.name: state[each.name] for each in fields(Dialogue) if each.name in state})
 
     def save(self, conversation: str, dialogue: Dialogue, messages: Sequence[Message]) -> None:
         with self._database.transaction() as connection:
@@ -93,6 +98,10 @@ class Dialogues:
             parent,
             tuple(map(tuple, body["requests"])),
         )
+
+    def title(self, number: int) -> str:
+        query = "SELECT json_extract(body, '$.recipe.title') FROM versions WHERE id = ?"
+        return str(self._database.rows(query, number)[0][0])
 
     def add_version(self, version: Version) -> int:
         body = {

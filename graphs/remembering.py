@@ -11,16 +11,50 @@ from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.customize.customize import fit
 from tools.household import statements
+from tools.household.mentions import food_mentions
 from tools.household.profile import Profile, described
 from tools.household.statements import Told, restrictions_told
 from tools.measure.scale import scale_to
-from tools.recipe.restrictions import conflicts
+from tools.recipe.restrictions import avoidables_in, conflicts
+
+# Chances of harm from which a food is kept out, or asked about. The bar is lower for the major allergens.
+_FOR_AN_ALLERGEN, _FOR_OTHER_FOODS = (0.5, 0.12), (0.7, 0.35)
+_BESIDE_AN_ALLERGY = 0.9
+_MOST_JUDGED = 12
+
+
+def _earlier(turn: Turn) -> Told | None:
+    last = turn.dialogue.last_told
+    return Told(last, lasting=last not in turn.dialogue.guests) if last else None
+
+
+def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told], list[Told]]:
+    """The allergies that no pattern read, but that the wording makes likely, and those that it leaves possible."""
+    known = {each.restriction.what for each in told if each.restriction.person}
+    known |= {each.what for each in turn.people if each.reason == "allergy"}
+    unread = [each for each in food_mentions(words, _earlier(turn)) if each.is_open and each.concerns_someone]
+    unread = sorted(unread, key=lambda mention: not mention.is_major)[:_MOST_JUDGED]
+    # Beside an allergy that was read, any food sounds alarming.
+    is_explained = any(each.restriction.reason == "allergy" or each.withdrawn for each in told)
+    likely, possible = list[Told](), list[Told]()
+    for mention, chance in zip(unread, turn.kitchen.router.chances_of_harm(unread), strict=True):
+        new = [each for each in mention.as_allergy if each.restriction.what not in known]
+        to_act, to_ask = _FOR_AN_ALLERGEN if mention.is_major else _FOR_OTHER_FOODS
+        if chance >= (_BESIDE_AN_ALLERGY if is_explained else to_act) and not mention.is_liked:
+            likely += (each for each in new if each.restriction.person)
+        elif chance >= (to_act if is_explained else to_ask) or (
+            mention.is_major and mention.speaks_of_harm and not is_explained
+        ):
+            possible += new
+    return list(dict.fromkeys(likely)), possible
+
+
+def _names(told: Sequence[Told]) -> list[str]:
+    return list(dict.fromkeys(each.restriction.what for each in told))
 
 
 def _heard(turn: Turn, words: str, requests: Sequence[Request]) -> list[Told]:
-    last = turn.dialogue.last_told
-    earlier = Told(last, lasting=last not in turn.dialogue.guests) if last else None
-    read = partial(restrictions_told, earlier=earlier, just_told=turn.before.just_told)
+    read = partial(restrictions_told, earlier=_earlier(turn), just_told=turn.before.just_told)
     facts = [request.text for request in requests if request.intent is Intent.REMEMBER]
     told = read(words, to_remember=bool(facts) and len(facts) == len(requests))
     heard = {each.restriction.what for each in told if each.restriction.person}
@@ -42,9 +76,18 @@ def _heard(turn: Turn, words: str, requests: Sequence[Request]) -> list[Told]:
 def listen(turn: Turn, words: str, requests: Sequence[Request]) -> None:
     household, dialogue = turn.kitchen.household, turn.dialogue
     told = _heard(turn, words, requests)
+    likely, possible = _suspected(turn, words, told)
+    told += likely
     turn.told = [each for each in told if not each.withdrawn]
     dialogue.just_told = any(each.restriction.person for each in turn.told)
-    if statements.leaves_allergy_open(words, told):
+    if foods := _names(possible):
+        person = possible[0].restriction.person or "guest"
+        who = (
+            "I am" if person == statements.YOU else f"{person} is" if person.istitle() else f"my {person} is"
+        )
+        dialogue.suspected = f"{who} allergic to {joined(foods)}"
+        turn.notices.append(f'Must someone avoid {joined(foods)}? Say "yes" and I will keep it out.')
+    elif statements.leaves_allergy_open(words, told):
         turn.notices.append(
             'I caught no new allergy in that. If there is one, say who and to what: "my son is allergic to eggs".'
         )
@@ -63,6 +106,7 @@ def listen(turn: Turn, words: str, requests: Sequence[Request]) -> None:
     turn.notices += [
         *([f"I'll remember: {joined(map(described, kept))}."] if kept else []),
         *([f"For this conversation: {joined(map(described, guests))}."] if guests else []),
+        *(f'I read that as an allergy. If it is not, say "forget {what}".' for what in _names(likely)),
         *dropped,
     ]
 
@@ -93,7 +137,11 @@ def remember(turn: Turn, request: str) -> None:
         turn.dialogue.guests = []
         return
     forgotten = statements.forgotten_defaults(request)
-    servings = statements.servings_told(request)
+    # "One child is allergic to nuts" gives no number of servings.
+    counts_everyone = (
+        not turn.told or mentions("batch", request) or statements.says("household_size", request)
+    )
+    servings = statements.servings_told(request) if counts_everyone else None
     if "servings" in forgotten:
         household.set_servings(None)
         turn.say("I've forgotten your usual servings.")
@@ -120,6 +168,16 @@ def remember(turn: Turn, request: str) -> None:
     turn.say(
         str(household.profile),
         *(f"• {described(guest)}, for this conversation" for guest in turn.dialogue.guests),
+    )
+
+
+def is_only_news(turn: Turn, words: str) -> bool:
+    """Whether the message tells who cannot eat what, names no other food and asks for nothing."""
+    news = {each.restriction.what for each in turn.told if each.restriction.person}
+    return (
+        bool(news)
+        and all(each.what in news for each in avoidables_in(words))
+        and not (mentions("a_question", words) or mentions("asks_for_a_dish", words))
     )
 
 

@@ -10,6 +10,7 @@ from graphs.attachments import Attachment, only_photo
 from graphs.dialogue import Dialogue, Dialogues, Message, Version
 from graphs.events import Failure, Reply
 from graphs.kitchen import Kitchen
+from graphs.trials import Trials
 from tools.base.errors import Unclear
 from tools.base.text import capitalized, printable
 from tools.household.statements import Told
@@ -37,10 +38,11 @@ class Turn:
 
     def __post_init__(self) -> None:
         self._last_change: Change | None = None
+        self._trials: Trials | None = None
         self.dialogues = Dialogues(self.kitchen.database)
         self.before = self.dialogues.load(self.conversation) or Dialogue()
         # An offer or a question of Sous' own holds for the next message only.
-        self.dialogue = replace(deepcopy(self.before), offer="", waiting=[])
+        self.dialogue = replace(deepcopy(self.before), offer="", waiting=[], suspected="", just_did="")
         self.go_to(self.before.version)
 
     def go_to(self, number: int | None) -> None:
@@ -68,6 +70,13 @@ class Turn:
         )
         return [*people, *asked]
 
+    @property
+    def trials(self) -> Trials:
+        recipe, restrictions, last = self.recipe, self.restrictions, self._trials
+        if not (last and last.recipe is recipe and last.restrictions == restrictions):
+            last = self._trials = Trials(recipe, restrictions)
+        return last
+
     def photo(self) -> Image | None:
         return only_photo(self.attachments)
 
@@ -93,6 +102,7 @@ class Turn:
         )
         self.dialogue.choices = []  # The cook has settled on this dish, so a number now means something else.
         self.edits += change.edits
+        self.dialogue.just_did = "change" if self.edits else self.dialogue.just_did
         if self._last_change and self._last_change.summary in self.lines and request[0] != "customize":
             # Its amounts are about to be out of date, so only its foods are named.
             last = self._last_change

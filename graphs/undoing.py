@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from graphs.dialogue import Version
-from graphs.follow_ups import ABOUT, mentions, without
-from graphs.routing.intents import Intent
-from graphs.second_opinion import CHANGES
+from graphs.follow_ups import ABOUT, is_just, mentions, without
+from graphs.routing.intents import Intent, Request, Routing
+from graphs.trials import CHANGES
 from graphs.turn import Turn
 from graphs.wording import headline
 from tools.base.errors import Declined
@@ -25,6 +25,42 @@ _FURTHEST_NAMED = 10
 _MOST_LINES_SHOWN = 5
 
 
+def as_undo(turn: Turn, routing: Routing, words: str) -> tuple[Request, ...]:
+    """The requests, if the message takes something back. The router knows nothing of what was just done."""
+    did, whole = turn.before.just_did, Request(Intent.UNDO, words)
+    if did == "undo" and mentions("wanted_after_all", words):
+        return (Request(Intent.UNDO, "redo"),)
+    if not (turn.version and turn.version.original) or mentions("begins_to_ask", words):
+        return ()
+    intents = [request.intent for request in routing.requests]
+    if Intent.UNDO in intents:
+        # In "undo the corn but keep it doubled" the rest only says what is to stay.
+        is_whole = len(intents) == 1 or all(
+            request.intent is Intent.UNDO
+            or mentions("keeps", request.text)
+            or (request.intent in CHANGES and not turn.trials.is_plain(request.intent, request.text))
+            for request in routing.requests
+        )
+        # In "undo that and add mushrooms instead", what they stand in for is gone already.
+        rest = (
+            replace(each, text=re.sub(r"(?i)(?<=add )(.*) instead\W*$", r"\1", each.text))
+            for each in routing.requests
+        )
+        return (whole,) if is_whole else tuple(rest)
+    if did == "change" and is_just("regrets", words):
+        return (Request(Intent.UNDO, "undo"),)
+    if mentions("undoes", words):
+        return (whole,)
+    if not mentions("may_undo", words):
+        return ()
+    is_vague = not routing.sure or not any(
+        each.intent not in (*CHANGES, Intent.CHAT, Intent.COOK)
+        or turn.trials.is_plain(each.intent, each.text)
+        for each in routing.requests
+    )
+    return (whole,) if is_vague else ()
+
+
 def undo(turn: Turn, request: str) -> None:
     """Undo or redo changes to the open recipe, or go back to the original."""
     before = turn.recipe
@@ -34,15 +70,28 @@ def undo(turn: Turn, request: str) -> None:
         for _ in range(min(_count(request), len(turn.dialogue.undone))):
             turn.go_to(turn.dialogue.undone.pop())
     elif later := _after_the_one_named(turn, request):
-        _undo_one_of_several(turn, later)
+        if mentions("before_it", request):
+            _step_back(turn, len(later) + 1)
+        else:
+            _undo_one_of_several(turn, later)
     else:
         to_original = mentions("original", request) and not _COUNT.search(request)
+        if (
+            turn.before.just_did == "nothing"
+            and not to_original
+            and mentions("the_last_request", request)
+            and _count(request) == 1
+        ):
+            raise Declined(
+                'That changed nothing, so the recipe stays. Say "undo" to take back the change before it.'
+            )
         _step_back(turn, None if to_original else _count(request))
     if turn.dialogue.version == start:
         turn.say(
             "There is nothing to redo." if is_redo else "There is nothing to undo: this is the original."
         )
         return
+    turn.dialogue.just_did = "change" if is_redo else "undo"
     done = (
         "Redone"
         if is_redo
@@ -70,7 +119,7 @@ def _step_back(turn: Turn, steps: int | None) -> None:
 
 def _after_the_one_named(turn: Turn, request: str) -> list[Version]:
     """For "undo the doubling", the versions made since that change, oldest first."""
-    words = set(stems(without("around_an_undo", request)))
+    words = _roots(without("around_an_undo", request))
     later: list[Version] = []
     version = turn.version
     while words and version and version.original and version.parent and len(later) < _FURTHEST_NAMED:
@@ -81,7 +130,7 @@ def _after_the_one_named(turn: Turn, request: str) -> list[Version]:
         version = parent
     if (
         later
-        and (find_foods(" ".join(words)) or words & set(stems(" ".join(ABOUT.values()))))
+        and (find_foods(without("around_an_undo", request)) or words & _roots(" ".join(ABOUT.values())))
         and not mentions("original", request)
     ):
         raise Declined('I find no such change. "Undo" alone takes back the last one.')
@@ -92,7 +141,12 @@ def _words_for(version: Version, before: Recipe) -> set[str]:
     said = [f"{text} {ABOUT[intent]}" for intent, text in version.requests]
     changed = difference(before, version.recipe)
     is_swap = any(intent == Intent.CUSTOMIZE for intent, _ in version.requests)
-    return set(stems(" ".join((*said, *((*changed.removed, *changed.added) if is_swap else ())))))
+    return _roots(" ".join((*said, *((*changed.removed, *changed.added) if is_swap else ()))))
+
+
+def _roots(text: str) -> set[str]:
+    """Alike for "spice" and "spicier"."""
+    return {re.sub(r"(?<=\w{3})(?:i?er|iness|ness|ing|ed|e|y)$", "", word) for word in stems(text)}
 
 
 def _undo_one_of_several(turn: Turn, later: list[Version]) -> None:

@@ -38,12 +38,12 @@ class Example:
 
 
 def training_examples() -> list[Example]:
-    singles = [_example(line, intent) for intent in Intent for line in _lines(_FOLDER / f"{intent}.txt")]
+    singles = [_example(line, intent) for intent in Intent for line in lines_in(_FOLDER / f"{intent}.txt")]
     return singles + read_labelled(_SEVERAL)
 
 
 def read_labelled(path: Path) -> list[Example]:
-    rows = (line.partition(": ") for line in _lines(path))
+    rows = (line.partition(": ") for line in lines_in(path))
     return [_example(text, *map(Intent, labels.split())) for labels, _, text in rows]
 
 
@@ -57,7 +57,7 @@ def examples_digest() -> str:
     return hashlib.sha256("\0".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 
 
-def _lines(path: Path) -> list[str]:
+def lines_in(path: Path) -> list[str]:
     return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("# ")]
 
 

@@ -23,17 +23,17 @@ def message_features(message: Message) -> Features:
     crossed = [f"{first}+{second}" for first, second in combinations(named, 2)]
     crossed += [f"^{classes[0]}+{name}" for name in named]
     if message.source:
-        situated = [f"{message.source}+{name}" for name in [*classes, *_runs(words, 2)]]
+        situated = [f"{message.source}+{name}" for name in [*classes, *runs(words, 2)]]
     else:
         situated = [f"open:{message.has_recipe}+{name}" for name in named]
     return (
         dict.fromkeys(context, 0.7)
-        | _unit([*words, *_runs(["^", *words, "$"], 2), "^ " + " ".join(words[:2])], 1.3)
-        | _unit(f"#{run}" for word in words for size in (3, 4) for run in _runs(f"<{word}>", size, ""))
-        | _unit(f"={run}" for size in (2, 3) for run in _runs(["^", *classes, "$"], size))
+        | unit([*words, *runs(["^", *words, "$"], 2), "^ " + " ".join(words[:2])], 1.3)
+        | unit(f"#{run}" for word in words for size in (3, 4) for run in runs(f"<{word}>", size, ""))
+        | unit(f"={run}" for size in (2, 3) for run in runs(["^", *classes, "$"], size))
         | {f"@{name}": 0.45 for name in named}
-        | _unit(f"*{name}" for name in crossed)
-        | _unit(situated, 0.8)
+        | unit(f"*{name}" for name in crossed)
+        | unit(situated, 0.8)
     )
 
 
@@ -50,10 +50,10 @@ def cut_features(cut: Cut) -> Features:
     ]
     across = (f"{left}|{right}" for left in first for right in second if left.isupper() and right.isupper())
     return (
-        _unit(edges, 1.5)
-        | _unit(f"<{word}" for word in [*first, *cut.first.words])
-        | _unit(f">{word}" for word in [*second, *cut.second.words])
-        | _unit(across)
+        unit(edges, 1.5)
+        | unit(f"<{word}" for word in [*first, *cut.first.words])
+        | unit(f">{word}" for word in [*second, *cut.second.words])
+        | unit(across)
     )
 
 
@@ -73,11 +73,11 @@ def verdict_features(wording: float, whole: Floats, first: Floats, second: Float
     }
 
 
-def _runs(items: Sequence[str], size: int, between: str = " ") -> list[str]:
+def runs(items: Sequence[str], size: int, between: str = " ") -> list[str]:
     return [between.join(items[start : start + size]) for start in range(len(items) - size + 1)]
 
 
-def _unit(names: Iterable[str], length: float = 1) -> Features:
+def unit(names: Iterable[str], length: float = 1) -> Features:
     """Of a fixed length, so that a long message counts for no more than a short one."""
     distinct = dict.fromkeys(names)
     return dict.fromkeys(distinct, length / math.sqrt(len(distinct) or 1))

@@ -1,22 +1,27 @@
 """Turns a message into the requests that it makes."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
+from graphs.routing.avoidance import SHIPPED_AVOIDANCE, Avoidance, avoidance_key
 from graphs.routing.examples import training_examples
 from graphs.routing.features import Floats, verdict_features
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.routing.message import KNOWLEDGE, Message
-from graphs.routing.weights import SHIPPED, Weights, weights_key
+from graphs.routing.weights import SHIPPED, Stored, Weights, weights_key
 from tools.base.job import Progress, report
+from tools.household.mentions import Mention
 from tools.models.interfaces import TextEncoder
 
 __all__ = ["Intent", "Request", "Router", "Routing"]
 
+_Fitted = TypeVar("_Fitted", bound=Stored)
 _INTENTS = list(Intent)
 # Chances below which, or for a rival above which, a reading is in doubt.
 _LEAST_TO_ACT = 0.35
@@ -100,16 +105,34 @@ class Router:
             for message, vector in zip(messages, vectors, strict=True)
         ]
 
+    def chances_of_harm(self, mentions: Sequence[Mention]) -> list[float]:
+        """For each food, the chance that the message says someone must not eat it."""
+        return self._avoidance.chances(mentions, self._encoder) if mentions else []
+
     @cached_property
     def _weights(self) -> Weights:
-        key = weights_key(self._encoder.name)
-        cached = self._cache / f"router-{key}.npz"
-        weights = Weights.load(SHIPPED, key) or Weights.load(cached, key)
-        if weights is None:
+        def refit() -> Weights:
             from graphs.routing.train import fit
 
+            return fit(self._encoder, training_examples())
+
+        return self._stored(Weights, SHIPPED, weights_key(self._encoder.name), refit)
+
+    @cached_property
+    def _avoidance(self) -> Avoidance:
+        def refit() -> Avoidance:
+            from graphs.routing.train import fit_avoidance
+
+            return fit_avoidance(self._encoder)
+
+        return self._stored(Avoidance, SHIPPED_AVOIDANCE, avoidance_key(self._encoder.name), refit)
+
+    def _stored(self, kind: type[_Fitted], shipped: Path, key: str, refit: Callable[[], _Fitted]) -> _Fitted:
+        cached = self._cache / f"router-{key}.npz"
+        weights = kind.load(shipped, key) or kind.load(cached, key)
+        if weights is None:
             report(Progress("Fitting the router to this encoder, which takes a few minutes"))
-            weights = fit(self._encoder, training_examples())
+            weights = refit()
             with suppress(OSError):  # Without a cache, the next start only has to fit again.
                 weights.save(cached, key)
         return weights

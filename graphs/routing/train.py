@@ -8,6 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from graphs.routing.avoidance import (
+    SHIPPED_AVOIDANCE,
+    Avoidance,
+    avoidance_key,
+    gist,
+    labelled_mentions,
+    mention_features,
+    routed_mentions,
+)
 from graphs.routing.examples import Example, training_examples
 from graphs.routing.features import Features, Floats, cut_features, message_features, verdict_features
 from graphs.routing.intents import Intent
@@ -138,8 +147,19 @@ def _evidence(weights: Weights, cases: Sequence[Case], vectors: _Vectors) -> lis
     ]
 
 
-def _yes_or_no(rows: Sequence[tuple[Features, bool]], strength: float) -> Linear:
+def fit_avoidance(encoder: TextEncoder) -> Avoidance:
     from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
+
+    # Twice, as the router's examples are, so that a feature must occur in two of them.
+    cases = [*labelled_mentions(), *routed_mentions()]
+    vectors = encoder.encode([gist(mention) for mention, _ in cases]) * _ENCODER_GAIN
+    rows = [(mention_features(mention), is_avoided) for mention, is_avoided in cases]
+    model = _fitted(LogisticRegression(C=3, max_iter=500), rows * 2, np.vstack([vectors, vectors]))
+    return Avoidance(replace(model, dense=model.dense * _ENCODER_GAIN))
+
+
+def _yes_or_no(rows: Sequence[tuple[Features, bool]], strength: float) -> Linear:
+    from sklearn.linear_model import LogisticRegression
 
     return _fitted(LogisticRegression(C=strength, max_iter=500), rows, np.empty((len(rows), 0)))
 
@@ -165,8 +185,10 @@ def _fitted(model: Any, rows: Sequence[tuple[Features, int]], dense: Floats) -> 
 def main() -> None:
     from tools.models.encoders import SentenceEncoder
 
-    weights = fit(SentenceEncoder(DEFAULT_ENCODER, "cpu"), training_examples())
-    weights.save(SHIPPED, weights_key(DEFAULT_ENCODER))
+    encoder = SentenceEncoder(DEFAULT_ENCODER, "cpu")
+    if not Weights.load(SHIPPED, key := weights_key(DEFAULT_ENCODER)):
+        fit(encoder, training_examples()).save(SHIPPED, key)
+    fit_avoidance(encoder).save(SHIPPED_AVOIDANCE, avoidance_key(DEFAULT_ENCODER))
 
 
 if __name__ == "__main__":

@@ -49,25 +49,8 @@ class Linear:
 
 
 @dataclass(frozen=True)
-class Weights:
-    intent: Linear
-    cut: Linear
-    """Picks, by wording alone, the likeliest place to cut a message in two."""
-    verdict: Linear
-    """Decides whether to cut there, once the intents of both halves are known."""
-
-    def chances(self, message: Message, vector: Floats) -> Floats:
-        """The probability of each intent, in the order of `Intent`."""
-        odds = np.exp(self.intent.scores(message_features(message), vector))
-        chances: Floats = odds / odds.sum()
-        return chances
-
-    def likeliest_cut(self, message: Message) -> tuple[Cut, float] | None:
-        """With its log odds. None where no cut is worth encoding the halves for."""
-        scored = [(cut, float(self.cut.scores(cut_features(cut))[0])) for cut in message.cuts()]
-        return max(
-            (pair for pair in scored if pair[1] > _HOPELESS_CUT), key=lambda pair: pair[1], default=None
-        )
+class Stored:
+    """Each field of a subclass is a `Linear`."""
 
     def save(self, path: Path, key: str) -> None:
         arrays: dict[str, Any] = {
@@ -96,3 +79,25 @@ class Weights:
                 )
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             return None
+
+
+@dataclass(frozen=True)
+class Weights(Stored):
+    intent: Linear
+    cut: Linear
+    """Picks, by wording alone, the likeliest place to cut a message in two."""
+    verdict: Linear
+    """Decides whether to cut there, once the intents of both halves are known."""
+
+    def chances(self, message: Message, vector: Floats) -> Floats:
+        """The probability of each intent, in the order of `Intent`."""
+        odds = np.exp(self.intent.scores(message_features(message), vector))
+        chances: Floats = odds / odds.sum()
+        return chances
+
+    def likeliest_cut(self, message: Message) -> tuple[Cut, float] | None:
+        """With its log odds. None where no cut is worth encoding the halves for."""
+        scored = [(cut, float(self.cut.scores(cut_features(cut))[0])) for cut in message.cuts()]
+        return max(
+            (pair for pair in scored if pair[1] > _HOPELESS_CUT), key=lambda pair: pair[1], default=None
+        )

@@ -376,3 +376,96 @@ def test_undoing_a_change_that_was_never_made_undoes_no_other(chat):
 )
 def test_words_that_describe_a_photo_ask_for_its_recipe(sous, words, intent):
     assert sous.route(words, attachment="photo") == [intent]
+
+
+@pytest.mark.parametrize(
+    ("message", "servings", "has_ham"),
+    [
+        ("hmm, no", 6, False),
+        ("forget I asked", 6, False),
+        ("I changed my mind about the ham", 6, False),
+        ("undo the ham but keep it tripled", 6, False),
+        ("keep the ham but go back to the normal size", 2, True),
+        ("go back to before the tripling", 2, False),
+        ("show me what I started with", 2, False),
+    ],
+)
+def test_second_thoughts_take_a_change_back(chat, message, servings, has_ham):
+    for each in ("/scale x3", "/customize add ham", message):
+        chat.send(each)
+    assert (chat.recipe.servings, " ham" in str(chat.recipe)) == (servings, has_ham)
+
+
+def test_a_bare_no_takes_back_only_what_was_just_done(chat):
+    for each in ("/scale x3", "/nutrition", "no"):
+        chat.send(each)
+    assert chat.recipe.servings == 6
+
+
+def test_wanting_it_after_all_redoes(chat):
+    for each in ("/scale x3", "/undo", "oh wait, I did want that"):
+        chat.send(each)
+    assert chat.recipe.servings == 6
+
+
+@pytest.mark.parametrize("intent", [Intent.RECIPE, Intent.QUESTION, Intent.SCALE, Intent.REMEMBER])
+def test_an_allergy_in_no_known_phrase_is_acted_on_however_it_is_routed(sous, chat, monkeypatch, intent):
+    routed_as(monkeypatch, intent)
+    reply = chat.send("dairy has made my husband go purple twice")
+    assert remembered(sous) == [("milk", "husband")]
+    assert ("milk" in tags(chat.recipe), chat.recipe.servings) == (False, 2)
+    assert 'say "forget milk"' in reply.text
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("yes", [("milk", "wife")]), ("no", [])])
+def test_an_allergen_beside_talk_of_harm_is_asked_about(sous, chat, monkeypatch, answer, kept):
+    monkeypatch.setattr(Router, "chances_of_harm", lambda self, mentions: [0.0] * len(mentions))
+    assert "Must someone avoid milk?" in chat.send("my wife, dairy, windpipe").text
+    chat.send(answer)
+    assert remembered(sous) == kept
+    assert ("milk" in tags(chat.recipe)) == (not kept)
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("my son is allergic to fish, eggs are fine", [("fish", "son")]),
+        ("my daughter adores cheddar", []),
+        ("anything here a coeliac couldn't have", []),
+        ("/remember one child is allergic to fish", [("fish", "child")]),
+    ],
+)
+def test_what_only_sounds_like_news_changes_nothing(sous, chat, message, kept):
+    chat.send(message)
+    assert (remembered(sous), chat.recipe.servings) == (kept, 2)
+    assert {"egg", "milk"} <= tags(chat.recipe)
+
+
+def test_being_told_to_go_on_after_an_allergy_is_understood(chat):
+    changed = chat.send("I'm allergic to dairy").recipe
+    assert chat.send("yeah, sort it").text.startswith("I changed it as soon as you told me.")
+    assert chat.recipe == changed
+
+
+def test_sugar_is_given_as_a_nutrient_and_as_an_ingredient(sous):
+    chat = sous.conversation()
+    chat.open(Recipe.from_lines("Syrup", ["100 g sugar", "50 g brown sugar"], ["Melt the sugars."]))
+    assert "As an ingredient: 150 g of sugar in all" in chat.send("/nutrition sugar in the whole lot").text
+
+
+def test_code_is_shown_and_changes_nothing(chat):
+    reply = chat.send("/code")
+    assert "```python" in reply.text
+    assert chat.recipe == ORIGINAL
+
+
+def test_a_question_about_the_plan_gets_the_time_to_start(chat):
+    assert "to eat at 7:00 pm" in chat.send("/question we eat at 7pm, when do I start?").text
+
+
+def test_cancelling_a_request_that_changed_nothing_spares_the_change_before(chat):
+    chat.send("/scale x3")
+    chat.send("/scale by some amount")
+    assert "changed nothing" in chat.send("/undo cancel that").text
+    assert chat.recipe.servings == 6
+    assert chat.send("/undo").recipe == ORIGINAL

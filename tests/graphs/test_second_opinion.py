@@ -2,6 +2,7 @@ import pytest
 
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.second_opinion import reconsidered
+from graphs.trials import Trials
 from tests.support import OMELETTE
 from tools.recipe.recipe import Recipe
 
@@ -10,7 +11,7 @@ def second_opinion(parts, *, sure=True, runner_up=None):
     requests = tuple(Request(Intent(intent), text) for intent, text in parts)
     words = " ".join(text for _, text in parts)
     routing = reconsidered(
-        Routing(requests, sure, runner_up and Intent(runner_up)), words, Recipe.from_text(OMELETTE), ()
+        Routing(requests, sure, runner_up and Intent(runner_up)), words, Trials(Recipe.from_text(OMELETTE))
     )
     return [request.intent.value for request in routing.requests], routing.sure
 
@@ -48,6 +49,21 @@ def second_opinion(parts, *, sure=True, runner_up=None):
             ["customize", "question"],
         ),
         ([("customize", "could do with some ham")], ["customize"]),
+        ([("customize", "cut it in half and use feta instead of cheddar")], ["scale", "customize"]),
+        ([("convert", "half a batch in ounces")], ["scale", "convert"]),
+        ([("scale", "feta instead of cheddar, for 6, in ounces")], ["customize", "scale", "convert"]),
+        ([("scale", "triple it but"), ("customize", "don't triple the salt")], ["scale"]),
+        ([("question", "I've got feta rather than cheddar, the rest can stay")], ["customize"]),
+        ([("question", "could it be dairy free? do it")], ["customize"]),
+        ([("customize", "no chives, but don't touch the cheddar")], ["customize"]),
+        ([("nutrition", "how much butter do I need in total")], ["question"]),
+        ([("customize", "give me the cheddar"), ("convert", "and butter in ounces")], ["convert"]),
+        ([("customize", "can we sneak some ham in")], ["customize"]),
+        ([("cook", "remind me what goes inside")], ["question"]),
+        (
+            [("customize", "feta for cheddar"), ("question", "and how many does it feed")],
+            ["customize", "question"],
+        ),
         ([("question", "not sure the eggs are cooked")], ["question"]),
     ],
 )
@@ -66,3 +82,9 @@ def test_a_sure_reading_gives_way_only_to_better_evidence(parts, intents):
 )
 def test_a_doubt_is_acted_on_only_where_a_question_cannot_become_a_change(intent, runner_up, text, acts):
     assert second_opinion([(intent, text)], sure=False, runner_up=runner_up) == ([intent], acts)
+
+
+def test_a_change_that_was_tried_is_not_worked_out_again():
+    trials = Trials(Recipe.from_text(OMELETTE))
+    request = Request(Intent.SCALE, "double it")
+    assert trials.change(request) is trials.change(request)

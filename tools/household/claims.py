@@ -129,7 +129,7 @@ def _narrowed(message: Marked, claim: Claim, lead: str) -> Claim:
         return _void(claim)
     if WORDS.find("never_enough", said):
         return _void(claim)
-    if claim.reason == "allergy" and any(map(_is_a_major_allergen, things)):
+    if claim.reason == "allergy" and any(map(is_a_major_allergen, things)):
         return claim
     if claim.of == "person" and WORDS.find("the_food", said):
         return _void(claim) if all(map(_is_a_dish, things)) else replace(claim, of="dish")
@@ -149,7 +149,7 @@ def _as_label(message: Marked, claim: Claim, lead: str) -> Claim:
     return _void(claim) if WORDS["{describes_the_dish}|{half_denial}"].search(lead) else claim
 
 
-def _is_a_major_allergen(what: str) -> bool:
+def is_a_major_allergen(what: str) -> bool:
     return bool(Restriction(what, "allergy").tags - {"meat", "pork"})
 
 
@@ -235,7 +235,7 @@ def _from_alarms(message: Marked, claims: list[Claim]) -> list[Claim]:
         marks = tuple(
             mark
             for mark in _marks(match)
-            if mark not in read and _is_a_major_allergen(message.thing(mark).what)
+            if mark not in read and is_a_major_allergen(message.thing(mark).what)
         )
         # "No dairy, it wrecks my stomach" gives its reason in another clause.
         is_refused = any(claim.of == "wish" and set(claim.marks) & set(marks) for claim in claims)

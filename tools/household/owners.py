@@ -58,6 +58,14 @@ class Owners:
             owners = self._of_a_need(claim, lead) if is_personal else self._of_a_wish(claim, lead)
         return _for_now(owners) if self._is_for_now(claim, lead) else owners
 
+    def of_a_guess(self, claim: Claim) -> list[Owner]:
+        """With no phrase to go by, whoever is named nearest to the food; "me" only where nobody else is."""
+        for pattern in ("{person}|she|her|he|him|his", "{somebody}"):
+            if named := list(WORDS[pattern].finditer(self._text)):
+                nearest = min(named, key=lambda found: abs(found.start() - claim.start))
+                return self._resolved(nearest[0], nearest.start())
+        return [_GUEST if self._has_company and not WORDS.find("speaker", self._text) else _SPEAKER]
+
     def _is_a_noun(self, claim: Claim) -> bool:
         """As "nut allergy" and "vegan" are, which may stand with no subject."""
         return self._text.startswith(("_", "allergy", "allergies"), claim.start)
@@ -111,7 +119,7 @@ class Owners:
         said_for = self._said_for(claim) if self._is_a_noun(claim) else ""
         if owners := self._resolved(said_for, claim.start) or self._nearest(claim, lead):
             return owners
-        if WORDS.find("question", lead):
+        if WORDS["{question}|{any_such}"].search(lead):
             return [_DISH]
         if self.to_remember:
             return [_SPEAKER]

@@ -45,6 +45,10 @@ class Told:
     withdrawn: bool = False
 
 
+def owner_of(told: Told | None) -> Owner | None:
+    return Owner(told.restriction.person, told.lasting) if told else None
+
+
 def says(what: str, text: str) -> bool:
     """Whether a pattern of phrases.toml, such as `lasting` or `passing`, is in the text."""
     return bool(WORDS.find(what, spoken(text)))
@@ -61,8 +65,7 @@ def restrictions_told(
     if earlier and earlier.restriction.person and not earlier.withdrawn and (just_told or to_remember):
         before = Claim((text.mark_for(Thing(earlier.restriction.what)),), earlier.restriction.reason, 0, 0)
     claims = claims_in(text, to_remember=to_remember, before=before)
-    last_owner = Owner(earlier.restriction.person, earlier.lasting) if earlier else None
-    owners = Owners(text, claims, last_owner, to_remember)
+    owners = Owners(text, claims, owner_of(earlier), to_remember)
     told = _settled(
         [
             Told(Restriction(what, claim.reason, owner.person), owner.lasting, claim.stance == "withdrawn")
