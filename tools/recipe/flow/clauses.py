@@ -94,6 +94,14 @@ def _split(tokens: list[Token]) -> list[Clause]:
             part = "main"
             continue
         else:
+            # "Until smooth and bubbling" says nothing of what the cook does.
+            if (
+                token.kind == "gerund"
+                and part == "until"
+                and before not in (",", "by", "while")
+                and token.key != "stir"
+            ):
+                token.kind = "word"
             clause.gerunds += [token] * (token.kind == "gerund")
             part = _part_from(token, following, part, has_verb=bool(clause.verb))
         clause.tokens.append((token, part))

@@ -106,6 +106,10 @@ def _settings(step: str, start: int, end: int) -> Iterator[Token]:
         yield token("time", time.start, time.end, (time.least, time.most))
     for degrees in temperatures_in(text):
         yield token("temperature", degrees.start, degrees.end)
+    for found in PATTERNS["one_word"].finditer(text):
+        phrase = token("word", *found.span())
+        phrase.key = "which" if found[0].endswith("which") else "occasionally"
+        yield phrase
     for found in PATTERNS["gas_mark"].finditer(text):
         yield token("temperature", *found.span())
     for found in PATTERNS["heat"].finditer(text):
