@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from tools.base.text import one_line
 from tools.customize.method.ahead import make_ahead
-from tools.customize.method.detail import asks_only_for_detail, more_detail
+from tools.customize.method.detail import asks_only_for_detail, more_detail, without_quotes
 from tools.customize.method.dictated import renamed, step_added, step_removed, step_rewritten
 from tools.customize.method.draft import Proposal, with_times
 from tools.customize.method.equipment import other_heat, other_pan, other_tool
@@ -12,6 +12,7 @@ from tools.customize.method.quicker import quicker
 from tools.customize.method.safety import unsafe_reason
 from tools.customize.method.settings import heat_set, temperature_set, time_set
 from tools.customize.method.simpler import one_pot, regrouped, simpler
+from tools.customize.method.stand_ins import owned_instead
 from tools.measure.wishes import plain
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
@@ -24,7 +25,7 @@ _Proposer = Callable[[Recipe, str], Proposal | None]
 # A wish may draw on every group, but on only one in each: an air fryer is itself the way to be quicker.
 _GROUPS: tuple[tuple[_Proposer, ...], ...] = (
     (temperature_set, heat_set),
-    (other_heat, other_pan, time_set, quicker),
+    (owned_instead, other_heat, other_pan, time_set, quicker),
     (other_tool,),
     (one_pot, simpler),
     (regrouped, more_detail),
@@ -53,7 +54,8 @@ def _understood(recipe: Recipe, wish: str) -> Proposal | None:
     remarks: list[str] = []
     for group in _GROUPS:
         current = apply_edits(recipe, edits)
-        if proposal := next(filter(None, (propose(current, wish) for propose in group)), None):
+        said = wish if more_detail in group else without_quotes(recipe, wish)
+        if proposal := next(filter(None, (propose(current, said) for propose in group)), None):
             edits += proposal[0]
             remarks += proposal[1]
     return (edits, remarks) if edits or remarks else None

@@ -81,13 +81,13 @@ class Action:
         return all(self._meets(key, wanted) for key, wanted in rule.items())
 
     def _meets(self, key: str, wanted: Any) -> bool:
-        if key in ("verb", "place"):
-            return bool(WORDS[wanted].fullmatch(getattr(self, key)))
+        if (name := key.removeprefix("not_")) in ("verb", "place"):
+            return bool(WORDS[wanted].fullmatch(getattr(self, name))) == (name == key)
         if key == "lasting":
             return bool(wanted[0] <= self.minutes <= wanted[1])
         if key in ("after_heat", "heat_follows"):
             return bool(wanted == getattr(self, key))
-        subject = self._subjects.get(key.removeprefix("not_"))
+        subject = self._subjects.get(name)
         return subject is None or bool(WORDS[wanted].search(subject)) != key.startswith("not_")
 
 
@@ -118,6 +118,7 @@ def _clauses(step: str, nouns: set[int]) -> Iterator[tuple[int, int]]:
                 "until " in step[start : found.start()]
                 and found[0] == " and "
                 and not re.match(r" (?:the|it|them|for|with)\b", step[found.end("verb") :])
+                and not WORDS["remove|set aside|drain|transfer|serve|lift"].match(step, found.start("verb"))
             )
             in_brackets = step.count("(", start, found.start()) > step.count(")", start, found.start())
             is_noun = (is_food_too or found.start("verb") in nouns) and not has_object

@@ -12,10 +12,12 @@ from tools.customize.method.actions import WORDS, Action, is_raw_meat
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import drop_preheating
 from tools.customize.method.rephrase import doneness, sharpened, split_cue, with_doneness
+from tools.customize.method.wishes import WISHES
 from tools.measure.minutes import written_time
 from tools.measure.remeasure import Measured, in_measure
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit, SetAmount
+from tools.recipe.foods import find_foods
 from tools.recipe.links import first_uses, links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at
@@ -23,32 +25,53 @@ from tools.recipe.step_words import sentence_at
 _DATA = load_toml(__file__, "cookers.toml")
 
 
-def in_cooker(recipe: Recipe, name: str) -> Proposal:
-    """`name` is `pressure` or `slow`."""
+def has_a_simmer(recipe: Recipe) -> bool:
+    return any(action.place == "hob" for action in _simmers(Draft(recipe)))
+
+
+def _simmers(draft: Draft) -> list[Action]:
+    return [action for action in draft.actions if any(map(action.matches, _DATA["simmers"]))]
+
+
+def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
+    """`name` is `pressure` or `slow`. Where the wish names a food that is simmered, that is what moves."""
     cooker, draft = _DATA[name], Draft(recipe)
-    if any(action.place == "cooker" and WORDS[name].search(action.text) for action in draft.actions):
+    if any(
+        action.place == "cooker" and WORDS[f"{name}[ -]cook\\w*"].search(action.method)
+        for action in draft.actions
+    ):
         return [], [f"It is made in a {cooker['name']} already."]
-    wet = [action for action in draft.actions if any(map(action.matches, _DATA["simmers"]))]
-    if not wet or WORDS[_DATA["unsuited"]].search(recipe.title):
+    wet = _simmers(draft)
+    foods = [found.food.name for found in find_foods(wish)]
+    named = [action for action in wet if any(food.is_a(*foods) for food in action.foods)]
+    is_part = (
+        named
+        or WISHES.find("simmered_part", wish)
+        or any(each.minutes >= _DATA["least_beside_a_bake"] for each in wet)
+    )
+    if not wet or (
+        WORDS[_DATA["unsuited"]].search(recipe.title)
+        and not (is_part and WORDS[_DATA["has_parts"]].search(recipe.title))
+    ):
         raise Declined(cooker["unsuited"])
-    main = max(wet, key=lambda action: action.minutes)
+    main = max(named or wet, key=lambda action: action.minutes)
     if any(
         action.place == "oven" and action.has_raw_meat and action.minutes > main.minutes
         for action in draft.actions
     ):
         raise Declined(cooker["unsuited"])
-    if main.minutes < _DATA["least_beside_a_bake"] and any(
-        action.matches(_DATA["bake"]) for action in draft.actions
-    ):
+    if not is_part and any(action.matches(_DATA["bake"]) for action in draft.actions):
         raise Declined(cooker["unsuited"])
     rule = next(rule for rule in _DATA["times"] if main.matches(rule))
     if name not in rule:
         raise Declined(rule["decline"])
     _rewrite_main(draft, main, cooker, rule[name])
-    if not any(action.place == "oven" for action in draft.actions if action is not main):
+    continued = _continue_in_it(draft, main, cooker)
+    if not any(action.place == "oven" for action in draft.actions if action not in (main, *continued)):
         drop_preheating(draft)
     if name == "slow" and main.matches(_DATA["beans"]) and not _boils_hard(draft, main):
         draft.precede(main, _DATA["beans"]["first"])
+    draft.substitute(WORDS[cooker["other"]], f"the {cooker['name']}")
     edits = draft.edits()
     second = Draft(apply_edits(recipe, edits))
     if "vessel" in cooker:
@@ -56,6 +79,16 @@ def in_cooker(recipe: Recipe, name: str) -> Proposal:
     liquid = list(_less_liquid(recipe, main, cooker))
     remarks = [cooker["remark"], *(each["remark"] for each in _DATA["cautions"] if main.matches(each))]
     return [*edits, *second.edits(), *liquid], remarks + [cooker["less_liquid"]] * bool(liquid)
+
+
+def _continue_in_it(draft: Draft, main: Action, cooker: dict[str, Any]) -> list[Action]:
+    """Vegetables that join a braise late are cooked where the braise now is."""
+    later = draft.actions[draft.actions.index(main) + 1 :]
+    following = [each for each in later if each.heats][:1]
+    continued = [each for each in following if each.place == main.place and each.matches(_DATA["continues"])]
+    for action in continued:
+        draft.rewrite(action, cooker["more"])
+    return continued
 
 
 def _boils_hard(draft: Draft, main: Action) -> bool:
@@ -93,7 +126,9 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
         "",
         sharpened(draft.recipe, main, main.cue),
     )
-    reduces = bool(WORDS["thick\\w*|reduce[sd]|absorbed|dry|cooked away|coats|glaz\\w+"].search(cue))
+    reduces = bool(
+        WORDS["thick(?:e[nr]\\w*)?|reduce[sd]|absorbed|dry|cooked away|coats|glaz\\w+"].search(cue)
+    )
     cue = "" if reduces else cue
     if main.matches(_DATA["braise"]):
         cue = cue or _DATA["braise"]["cue"]
@@ -101,12 +136,18 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
         cue = with_doneness(cue, doneness(draft.recipe, main, whole_pot=True))
     signs = cue.partition("until ")[2]
     release = _DATA["release"]["quick" if main.matches(_DATA["release"]) else "natural"]
+    if added and main.matches(_DATA["drained"]) and not WORDS["water"].search(added):
+        added += " and water to cover"
     text = cooker["cook"].format(
         time=time, release=release, with_foods=cooker["with"].format(added) if added else ""
     )
+    if WORDS[cooker["other"]].search(draft.text(main.step)[: main.start]):
+        text = text.removeprefix(f"transfer to the {cooker['name']}, ")
     text += cooker["until"].format(signs) if signs else ""
     _as_own_sentence(draft, main, text + f". Lift out the {meat}" * bool(meat))
     later = draft.actions[draft.actions.index(main) + 1 :]
+    if main.matches(_DATA["drained"]):
+        return
     if reduces and not main.matches({"uses": "rice"}):
         draft.follow(main, cooker["reduce"])
     elif any(action.matches(_DATA["carries_on"]) for action in later[:4]):

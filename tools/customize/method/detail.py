@@ -1,6 +1,7 @@
 """More detail: the heat, the time and what to look for, by action and food."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterable
 from typing import Any
 
@@ -19,8 +20,11 @@ from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at, sentences
 from tools.recipe.timing import durations_in
+from tools.recipe.words import stems
 
 _DATA = load_toml(__file__, "detail.toml")
+_QUOTED = re.compile(r'"([^"]{3,})"|(?<!\w)[\'‘]([^\'’]{3,})[\'’]')
+_TERMS = load_toml(__file__, "techniques.toml")["terms"]
 _TROUBLES = load_toml(__file__, "troubles.toml")["troubles"]
 
 
@@ -32,7 +36,8 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     )
     tips = [tip for trouble in _TROUBLES if WORDS[trouble["words"]].search(wish) for tip in trouble["tips"]]
     is_troubled = tips and WISHES.find("every_time", wish)
-    if not (WISHES.find("detail", wish) or is_queried or is_troubled) or WISHES["less detail"].search(wish):
+    is_asked = WISHES.find("detail", wish) or asks_only_for_detail(wish)
+    if not (is_asked or is_queried or is_troubled) or WISHES["less detail"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
     guard = advised(recipe, tips, steps or None) or advised(recipe, tips * (not steps_named(recipe, wish)))
@@ -67,9 +72,15 @@ def advised(
 def asks_only_for_detail(wish: str) -> bool:
     """Then "how hot" is not about chilies, nor "I always ruin rice" about the amount of rice."""
     said = plain(wish)
-    return bool(WISHES.find("detail", said)) and not (
-        WISHES.find("other_wish", said) or restrictions_told(wish)
-    )
+    others = "firm_wish" if WISHES.find("write_in", said) else "other_wish"
+    asks = WISHES.find("detail", said) or ("?" in said and WISHES.find("write_in", said))
+    return bool(asks) and not (WISHES.find(others, _QUOTED.sub(" ", said)) or restrictions_told(wish))
+
+
+def without_quotes(recipe: Recipe, wish: str) -> str:
+    """Words quoted from a step, such as "finish in the oven", ask for no change of equipment."""
+    method = plain(" ".join(map(str, recipe.steps)))
+    return _QUOTED.sub(lambda found: "" if (found[1] or found[2]).strip(" .?") in method else found[0], wish)
 
 
 def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
@@ -78,9 +89,7 @@ def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
     for action in draft.actions:
         if action.step in steps:
             rule = detail_for(action)
-            meanings = [
-                meaning for term, meaning in _DATA["terms"].items() if WORDS[term].search(action.text)
-            ]
+            meanings = [meaning for term, meaning in _TERMS.items() if WORDS[term].search(action.text)]
             advice = (worded(recipe, each) for each in (*meanings, rule.get("how", "")))
             how = " ".join(each for each in advice if not told.issuperset(sentences(each)))
             told.update(sentences(how))
@@ -89,9 +98,9 @@ def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
 
 
 def _quoted(draft: Draft, wish: str) -> list[Action]:
-    quotes = re.findall(r'"([^"]{3,})"|(?<!\w)[\'‘]([^\'’]{3,})[\'’]', wish)
+    quotes = _QUOTED.findall(wish)
     phrases = [(double or single).strip(" .?") for double, single in quotes]
-    phrases += WORDS["{vague}|until (?:thick|set|soft|tender|golden)"].findall(wish)
+    phrases += WORDS["{vague}|{vague_aim}|until (?:thick|set|soft|tender|golden)"].findall(wish)
     return [action for action in draft.actions if any(phrase in plain(action.text) for phrase in phrases)]
 
 
@@ -103,16 +112,20 @@ def _meant(draft: Draft, wish: str) -> list[Action]:
     if WISHES.find("whole_recipe", wish) and not asks_doneness and not WISHES["how|what"].search(wish):
         return []
 
+    # A word that only one clause uses points to it, whatever it means.
+    uses = Counter(word for action in draft.actions for word in set(stems(action.text)))
+    telling = {word for word in words if uses[word] == 1 and len(word) > 3} - set(_DATA["everyday_words"])
+    telling -= {word for found in find_foods(wish) for word in stems(wish[found.start : found.end])}
+
     def fit(action: Action) -> float:
-        names_verb = action.verb in words and action.verb not in _DATA["everyday_verbs"]
+        names_verb = action.verb in words and action.verb not in _DATA["everyday_words"]
         names_food = any(own.is_a(food.name) or food.is_a(own.name) for own in action.foods for food in foods)
         names_food = names_food or bool(WORDS.find("shaped", wish) and action.has_raw_meat)
-        names_term = any(
-            WORDS[term].search(wish) and WORDS[term].search(action.text) for term in _DATA["terms"]
-        )
+        names_term = any(WORDS[term].search(wish) and WORDS[term].search(action.text) for term in _TERMS)
         return (
             4 * names_term
             + 2 * names_verb
+            + min(3, 1.5 * len(telling & word_forms(plain(action.text))))
             + names_food * (1 + action.heats / 2)
             + bool(asks_doneness and action.heats) / 4
         )
@@ -165,11 +178,16 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
             if is_on_the_heat and not (action.time or is_cooked_next)
             else action.text
         )
-    head, cue = split_cue(action.text)
+    aimless = WORDS["{vague_aim}"].sub("", action.text) if "cue" in rule else action.text
+    head, cue = split_cue(" ".join(aimless.split()))
     first, comma, rest = cue.partition(",")
     if (
         "cue" in rule
-        and (not cue or WORDS["{vague}|until set"].fullmatch(first) or _is_only_tender(action, first))
+        and (
+            not cue
+            or WORDS["{vague}|until (?:set|thick|thickened)"].fullmatch(first)
+            or _is_only_tender(action, first)
+        )
         and not re.search("°|degrees", head)
     ):
         cue = f"until {worded(draft.recipe, rule['cue'])}{comma}{rest}"

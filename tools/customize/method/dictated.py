@@ -182,7 +182,7 @@ def step_removed(recipe: Recipe, typed: str) -> Proposal | None:
     found = WISHES.find("drops_action", wish)
     if (
         not found
-        or WISHES["{no_wait}|{not_fried}|{on_hob}|(?:\\w+ing) times?"].search(wish)
+        or WISHES["{no_wait}|{not_fried}|{on_hob}|\\w+ing (?:times?|{gear})"].search(wish)
         or any(food.start <= found.start("what") < food.end for food in find_foods(wish))
     ):
         return None

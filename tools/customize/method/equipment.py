@@ -4,11 +4,12 @@ from tools.base.data import load_toml
 from tools.base.errors import Unclear
 from tools.customize.method.actions import WORDS
 from tools.customize.method.bars import as_bars
-from tools.customize.method.cookers import in_cooker
+from tools.customize.method.cookers import has_a_simmer, in_cooker
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import finishing_bake
-from tools.customize.method.moves import move
-from tools.customize.method.wishes import WISHES, word_forms
+from tools.customize.method.moves import can_move, move
+from tools.customize.method.stand_ins import stand_in
+from tools.customize.method.wishes import WISHES, lacks, owned, word_forms
 from tools.measure.pans import pan_of, pans_in
 from tools.measure.refit import refit, wanted_pan
 from tools.recipe.editing import apply_edits
@@ -34,16 +35,16 @@ _WANTED = {
     "on_hob": "hob",
     "in_oven": "oven",
 }
+_GADGETS = ("waffle_iron", "rice_cooker", "bread_machine", "contact_grill", "smoker")
 _TOOLS = {"mixer": "no_mixer", "blender": "no_blender", "processor": "no_blender"}
 
 
-def _lacks(wish: str, thing: str) -> bool:
-    listed = "(?:{filler} (?:\\w+ ){1,2}(?:or|nor))?"
-    return bool(WISHES[f"(?:{{lack}}){listed}{{filler}} {{{thing}}}|{{{thing}}}s? {{broken}}"].search(wish))
+def _lacks(wish: str, name: str) -> bool:
+    return lacks(wish, f"{{{name}}}")
 
 
-def _has(wish: str, thing: str) -> bool:
-    return bool(WISHES.find(thing, wish)) and not _lacks(wish, thing)
+def _has(wish: str, name: str) -> bool:
+    return bool(owned(wish, f"{{{name}}}"))
 
 
 def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
@@ -51,10 +52,18 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         if _has(wish, cooker):
             if cooker == "pressure" and (pasta := _pasta_under_pressure(recipe)):
                 return pasta
-            is_bake = cooker == "slow" and _is_moist_bake(Draft(recipe))
-            return move(recipe, "slow_bake") if is_bake else in_cooker(recipe, cooker)
-    if gadget := next((each for each in ("waffle_iron", "rice_cooker") if _has(wish, each)), None):
+            is_part = WISHES.find("simmered_part", wish) and has_a_simmer(recipe)
+            if not is_part and _is_moist_bake(Draft(recipe), cooker):
+                return move(recipe, f"{cooker}_bake")
+            return in_cooker(recipe, cooker, wish)
+    if gadget := next((each for each in _GADGETS if _has(wish, each)), None):
         return move(recipe, gadget)
+    if _has(wish, "sheet_pan") and not pan_of(recipe) and can_move(recipe, "sheet_pan"):
+        return move(recipe, "sheet_pan")
+    if _has(wish, "dutch_oven") and can_move(recipe, "dutch_oven"):
+        return move(recipe, "dutch_oven")
+    if _lacks(wish, "oven") and _has(wish, "top_grill") and finishing_bake(Draft(recipe)):
+        return move(recipe, "broiled_top")
     verbs = [word for word in word_forms(wish) if WISHES["{side_job}"].fullmatch(word)]
     verbs += ["melt"] * bool(WISHES.find("bain_marie", wish))
     only = (*(found.food.name for found in find_foods(wish)), *verbs)
@@ -73,6 +82,8 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         return move(recipe, "no_barbecue")
     if wanted == "broiler" and lacking == "no_broiler":
         wanted = None
+    if wanted == "hob" and not lacking and can_move(recipe, "pan_fried"):
+        return move(recipe, "pan_fried")
     # With no oven or no hob at all, everything that needs one has to move.
     is_whole = lacking in ("no_oven", "no_hob") and wanted != "barbecue"
     if wanted and not is_whole and not (wanted == "barbecue" and _lacks(wish, "grill")):
@@ -80,9 +91,10 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
     return move(recipe, lacking) if lacking else None
 
 
-def _is_moist_bake(draft: Draft) -> bool:
-    rule = load_toml(__file__, "moves.toml")["slow_bake"]
-    return bool(finishing_bake(draft)) or any(action.matches(rule) for action in draft.actions)
+def _is_moist_bake(draft: Draft, cooker: str) -> bool:
+    rule = load_toml(__file__, "moves.toml")[f"{cooker}_bake"]
+    is_finishing = cooker == "slow" and finishing_bake(draft)
+    return bool(is_finishing) or any(action.matches(rule) for action in draft.actions)
 
 
 def _pasta_under_pressure(recipe: Recipe) -> Proposal | None:
@@ -102,12 +114,12 @@ def _pasta_under_pressure(recipe: Recipe) -> Proposal | None:
 
 def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
     draft = Draft(recipe)
-    for lacked, owned in (("blender", "processor"), ("processor", "blender")):
-        if _lacks(wish, lacked) and _has(wish, owned):
+    for lacked, other in (("blender", "processor"), ("processor", "blender")):
+        if _lacks(wish, lacked) and _has(wish, other):
             draft.substitute(
-                WORDS[f"(?:food |stick |immersion )?{lacked}"], owned.replace("proc", "food proc")
+                WORDS[f"(?:food |stick |immersion )?{lacked}"], other.replace("proc", "food proc")
             )
-            return draft.edits(), [f"Your {owned} will do: work in small batches and scrape it down often."]
+            return draft.edits(), [f"Your {other} will do: work in small batches and scrape it down often."]
     has_a_jug = WISHES.find("jug_blender", wish)
     if not has_a_jug and (name := next((name for tool, name in _TOOLS.items() if _lacks(wish, tool)), None)):
         return move(recipe, name)
@@ -116,11 +128,7 @@ def other_tool(recipe: Recipe, wish: str) -> Proposal | None:
         return proposal if proposal[0] else move(recipe, "no_blender")
     if _has(wish, "small_oven"):
         return [], [load_toml(__file__, "moves.toml")["small_oven"]["remark"]]
-    for thing, stand_in in load_toml(__file__, "moves.toml")["stand_ins"].items():
-        if _lacks(wish, thing):
-            draft.substitute(WORDS[stand_in["words"]], stand_in["new"])
-            return draft.edits(), [stand_in["remark"]]
-    return None
+    return stand_in(recipe, wish)
 
 
 def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
@@ -128,7 +136,7 @@ def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
     is_slab = WISHES.find("as_bars", wish) or (pan and pan.shape in ("square", "oblong"))
     if is_slab and (bars := as_bars(recipe, pan)):
         return bars
-    if (pan or _lacks(wish, "cast_iron")) and (edits := _skillet_as_tin(recipe)):
+    if (pan or lacks(wish, "cast[ -]iron|skillet")) and (edits := _skillet_as_tin(recipe)):
         if not pan:
             return edits, ["A metal cake pan holds less heat, so the crust will be paler."]
         more, remarks = refit(apply_edits(recipe, edits), pan, keep_amounts=True)
@@ -138,7 +146,7 @@ def other_pan(recipe: Recipe, wish: str) -> Proposal | None:
             return move(recipe, "oven")
         return refit(recipe, pan, keep_amounts=True) if pan_of(recipe) else None
     if pan_of(recipe) and (
-        pans_in(wish, named=True)
+        (pans_in(wish, named=True) and not stand_in(recipe, wish))
         or WISHES["{lack}{filler} (?:right |that )?(?:cake )?(?:tin|pan)(?! of)"].search(wish)
     ):
         raise Unclear(

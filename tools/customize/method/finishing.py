@@ -15,7 +15,7 @@ _PASTA_MINUTES_MORE = 3
 
 def finishing_bake(draft: Draft) -> Action | None:
     bakes = [action for action in draft.actions if action.place == "oven" and action.time]
-    if len(bakes) != 1 or WORDS["{baked_good}|{custard}"].search(draft.recipe.title):
+    if len(bakes) != 1 or WORDS["{baked_good}(?<!ge pie)(?<!s pie)|{custard}"].search(draft.recipe.title):
         return None
     bake = bakes[0]
     earlier = draft.actions[: draft.actions.index(bake)]
@@ -38,7 +38,7 @@ def finishing_bake(draft: Draft) -> Action | None:
             and (step not in heated or (food and (food.group in ("egg", "poultry") or food.is_a("pastry"))))
         ):
             return None
-    has_topping = any(
+    has_topping = WORDS["shepherd.?s|cottage"].search(draft.recipe.title) or any(
         item.food and (item.food.group == "cheese" or item.food.is_a("breadcrumb", "cracker"))
         for item, _ in used
     )

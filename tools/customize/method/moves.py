@@ -1,4 +1,4 @@
-"""Doing the same cooking with other equipment. The rules are in data/moves.toml."""
+"""Doing the same cooking with other equipment. The rules are in data/moves.toml and data/targets.toml."""
 
 import re
 from collections.abc import Iterator
@@ -29,6 +29,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.timing import durations_in, temperatures_in
 
 _DATA = load_toml(__file__, "moves.toml")
+_TARGETS = load_toml(__file__, "targets.toml")
 _USUAL_OVEN = 190
 _ASIDES = re.compile(
     r",? (?:partly |partially )?(?:un)?covered\b,?|, (?:turn|stirr|bast|spoon|flipp|shak|skimm|toss|scrap|"
@@ -39,7 +40,7 @@ _ASIDES = re.compile(
 def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
     """`name` is a heading under `moves`. `only` limits it to actions with those foods or verbs, if any."""
     plan, draft = _DATA["moves"][name], Draft(recipe)
-    target = _DATA["targets"][plan["to"]]
+    target = _TARGETS[plan["to"]]
     if "batter" in target and (batter := _batter_otherwise(draft, target)):
         return batter
     actions = _chosen(draft, plan, only)
@@ -79,6 +80,10 @@ def move(recipe: Recipe, name: str, only: tuple[str, ...] = ()) -> Proposal:
     if (title := _title(recipe.title, target)) != recipe.title:
         edits.append(SetTitle(title))
     return edits, remarks
+
+
+def can_move(recipe: Recipe, name: str) -> bool:
+    return bool(_chosen(Draft(recipe), _DATA["moves"][name], ()))
 
 
 def _batter_otherwise(draft: Draft, target: dict[str, Any]) -> Proposal | None:
@@ -122,7 +127,9 @@ def _batter_otherwise(draft: Draft, target: dict[str, Any]) -> Proposal | None:
 def _chosen(draft: Draft, plan: dict[str, Any], only: tuple[str, ...]) -> list[Action]:
     """Those that meet the first of the plan's conditions that any action meets."""
     for condition in plan["from"]:
-        if actions := [action for action in draft.actions if action.matches(condition)]:
+        if any(action.matches(condition) for action in draft.actions):
+            conditions = (condition, *plan.get("also", ()))
+            actions = [action for action in draft.actions if any(map(action.matches, conditions))]
             if any(action.place == "deep" for action in actions):
                 actions = [action for action in actions if not action.matches(_DATA["hot_oil"])]
             named = [
@@ -186,7 +193,7 @@ def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str
     where = worded(recipe, where.replace("{cooler}", f"{{{cooler}C}}"))
     time = _time(action, rule)
     cue = "" if WORDS[rule.get("unless_cue", "(?!)")].search(cue) else cue
-    cue = rule.get("new_cue") or cue or rule.get("cue", "")
+    cue = worded(recipe, rule.get("new_cue", "")) or cue or rule.get("cue", "")
     text = " ".join(filter(None, (head, where, time and f"for {time}"))) + rest
     others = " ".join(
         each.text for each in draft.actions if each is not action and abs(each.step - action.step) < 2
@@ -195,7 +202,7 @@ def _recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str
         r"\b(?:turn|flip) (?:them|it|over|onto|and)", others, re.I
     )
     text = ", ".join(filter(None, (text.rstrip(","), "" if is_turned else rule.get("while"), cue)))
-    if action.heats and _decides_doneness(draft, action, rule):
+    if action.heats and not rule.get("tenderizes") and _decides_doneness(draft, action, rule):
         text = with_doneness(text, doneness(recipe, action, whole_pot=not action.has_raw_meat))
     text = rule.get("instead", text)
     draft.rewrite(

@@ -28,6 +28,9 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "quicker.toml")
+_SAVINGS = [
+    rule for kind in ("waiting", "cooking") for rule in load_toml(__file__, f"savings/{kind}.toml")["savings"]
+]
 
 
 class _Saving(NamedTuple):
@@ -110,7 +113,7 @@ def _between_clock_times(wish: str) -> float | None:
 
 def _limit(wish: str) -> float | None:
     wish = with_digits(re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish))
-    wish = re.sub(r"\b((?:eat|ready|done|table) in [1-9]\d)(?=\W*$|,)", r"\1 minutes", wish)
+    wish = re.sub(r"\b((?:in|got|have|under) [1-9][05])(?=\W*$|[,.]| tops| max)", r"\1 minutes", wish)
     for time in durations_in(wish):
         before, after = wish[: time.start], wish[time.end + 1 :]
         is_alone = not re.search(r"\w", before + after.replace("please", ""))
@@ -137,7 +140,7 @@ def _savings(draft: Draft, limit: float | None) -> list[_Saving]:
 
 
 def _saving(recipe: Recipe, action: Action, limit: float | None) -> _Saving | None:
-    for rule in _DATA["savings"]:
+    for rule in _SAVINGS:
         if "under" in rule and not (limit and limit < rule["under"]):
             continue
         if "in_oven" in rule and action.place == "oven":

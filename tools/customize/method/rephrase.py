@@ -1,6 +1,7 @@
 """Changing one part of an action's words: its time, its heat, its place or its sign of doneness."""
 
 import re
+from itertools import chain
 from typing import Any
 
 from tools.base.data import load_toml
@@ -70,8 +71,9 @@ def with_verb(text: str, old: str, new: str) -> str:
 
 
 def detail_for(action: Action) -> dict[str, Any]:
-    """Its entry in detail.toml. A step far quicker or slower than an entry expects is doing something else."""
-    for rule in filter(action.matches, load_toml(__file__, "detail.toml")["actions"]):
+    """Its entry in the data. A step far quicker or slower than an entry expects is doing something else."""
+    entries = (load_toml(__file__, name)["actions"] for name in ("techniques.toml", "detail.toml"))
+    for rule in filter(action.matches, chain(*entries)):
         usual = durations_in(rule.get("time", ""))
         if not (usual and action.time) or usual[0].least / 3 <= action.time.most <= usual[0].most * 3:
             return dict(rule)

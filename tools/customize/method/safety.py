@@ -1,4 +1,4 @@
-"""Wishes that would make someone ill. The hazards and their reasons are in data/hazards.toml."""
+"""Wishes that would hurt someone, or cannot work. The hazards and their reasons are in data/hazards/."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,9 @@ from tools.recipe.timing import durations_in, temperatures_in
 
 _DATA = load_toml(__file__, "hazards.toml")
 _WORDS = Patterns(_DATA["words"])
+_HAZARDS = [
+    hazard for topic in _DATA["topics"] for hazard in load_toml(__file__, f"hazards/{topic}.toml")["hazards"]
+]
 _AGE = re.compile(
     rf"\b({NUMBER})[ -]?(months?|mo|mths?|weeks?|years?|yrs?|yo)\b(?:[ -]olds?|(?<=yo)|(?<=mo))|\b(?:is|"
     rf"hes|shes) ({NUMBER}) (months)"
@@ -25,12 +28,14 @@ def unsafe_reason(recipe: Recipe, wish: str) -> str | None:
     said = plain(wish)
     asked = _WORDS["{ruled_out}"].sub(" ; ", said)
     facts = {*_people(said), *_times(asked), *_foods(recipe, said, asked)}
-    for hazard in _DATA["hazards"]:
+    dish = ". ".join((recipe.title, *map(str, recipe.steps)))
+    for hazard in _HAZARDS:
         if (
             facts.issuperset(hazard.get("facts", ()))
             and all(_WORDS[pattern].search(asked) for pattern in hazard.get("when", ()))
             and not ("unless" in hazard and _WORDS[hazard["unless"]].search(asked))
             and ("said" not in hazard or _WORDS[hazard["said"]].search(said))
+            and ("recipe" not in hazard or _WORDS[hazard["recipe"]].search(dish))
         ):
             return str(hazard["reason"])
     return None

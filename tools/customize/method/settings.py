@@ -72,18 +72,23 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
     )
     if least <= 0:
         raise Unclear(f"That leaves step {action.step + 1} no time at all. How long should it be?")
-    _check_time(action, most)
+    _check_time(draft, action, most)
     draft.rewrite(action, with_time(action, exact_time(least, most)))
     return draft.edits(), [f"Step {action.step + 1} now takes {exact_time(least, most)}."]
 
 
-def _check_time(action: Action, minutes: float) -> None:
+def _is_cooked_later(draft: Draft, action: Action) -> bool:
+    later = draft.actions[draft.actions.index(action) + 1 :]
+    return any(each.heats and each.verb not in ("toast", "warm", "melt") for each in later)
+
+
+def _check_time(draft: Draft, action: Action, minutes: float) -> None:
     if not action.time:
         usual = durations_in(detail_for(action).get("time", ""))
         if (
             usual
             and any(map(is_raw_meat, action.in_use if action.place in ("deep", "oven") else action.foods))
-            and not action.heat_follows
+            and not _is_cooked_later(draft, action)
             and minutes < usual[0].least * _LEAST_SHARE
         ):
             raise Declined(

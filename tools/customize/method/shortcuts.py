@@ -156,6 +156,7 @@ def side_by_side(recipe: Recipe) -> Proposal:
             and not any(each.place == "oven" for each in own)
             and not WORDS[rule["depends"]].search(draft.text(first.step))
             and not WORDS.find("meanwhile", draft.text(before.step))
+            and not re.match(r"\w+(?: \w+ly)? (?:with|in|for)\b", first.text)
         ):
             draft.put(first.step, 0, 1, f"Meanwhile, {draft.text(first.step)[0].lower()}")
     return draft.edits(), [rule["remark"]] * bool(draft)

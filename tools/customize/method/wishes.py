@@ -67,3 +67,15 @@ def actions_named(recipe: Recipe, wish: str, *, by_verb_and_food: bool = False) 
     by_both = [action for action in by_verb if any(food.is_a(*foods) for food in action.foods)]
     is_listed = any(food.is_a(*foods) for item in recipe.ingredients for food in item.foods)
     return by_both if by_both or (by_verb_and_food and is_listed) else by_verb
+
+
+def lacks(wish: str, thing: str) -> bool:
+    """`thing` is a pattern."""
+    listed = "(?:{filler} (?:\\w+ ){1,2}(?:or|nor))?"
+    return bool(WISHES[f"{{lack}}{listed}{{filler}} (?:{thing})|(?:{thing})s? {{broken}}"].search(wish))
+
+
+def owned(wish: str, thing: str) -> str:
+    """The words for a thing that the wish names and does not lack."""
+    found = WISHES[thing].search(wish)
+    return found[0] if found and not lacks(wish, thing) else ""
