@@ -11,6 +11,7 @@ from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.schema import VECTORS_TABLE
 from tools.cookbook.shelf import Encoders
 from tools.cookbook.vectors import VectorCache
+from tools.customize.hints import Hints
 from tools.generate.agreement import Measure
 from tools.household.profile import Household
 from tools.models.interfaces import ChatModel, Vectors
@@ -58,6 +59,13 @@ class Kitchen:
         """For Sous' own texts only: the cache is outside the home."""
         return VectorCache(self._cached).of_texts(self.encoders.photo, captions)
 
+    def _embed_texts(self, texts: Iterable[str]) -> Vectors:
+        return VectorCache(self._cached).of_texts(self.encoders.text, texts)
+
+    @cached_property
+    def hints(self) -> Hints:
+        return Hints(self.encoders.text, self._embed_texts)
+
     @cached_property
     def router(self) -> "Router":
         from graphs.routing.router import Router
@@ -70,7 +78,7 @@ class Kitchen:
 
         return Answerer(
             self.encoders.text,
-            lambda texts: VectorCache(self._cached).of_texts(self.encoders.text, texts),
+            self._embed_texts,
             self.model,
             lambda words: [hit.recipe for hit in self.cookbook.by_words(words, 5)],
         )

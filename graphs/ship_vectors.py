@@ -11,6 +11,7 @@ from tools.cookbook.schema import VECTORS_TABLE
 from tools.cookbook.shelf import summary_of
 from tools.cookbook.starter_shelf import starter_texts
 from tools.cookbook.vectors import VectorCache, ship_vectors
+from tools.customize.hints import hint_texts
 from tools.models.encoders import SentenceEncoder, SiglipEncoder
 from tools.models.interfaces import TextEncoder
 from tools.recipe.recipe import Recipe
@@ -23,6 +24,7 @@ def own_texts() -> tuple[list[str], list[str]]:
     return [*(recipe.title for recipe in recipes), *all_captions()], [
         *map(summary_of, recipes),
         *note_texts(),
+        *hint_texts(),
     ]
 
 
