@@ -213,3 +213,8 @@ def test_no_tuning_question_is_answered_wrongly():
     verdicts = {row["question"]: verdict(row, ask(answerer, row)) for row in rows}
     assert [question for question, result in verdicts.items() if result == "wrong"] == []
     assert list(verdicts.values()).count("don't know") <= 8
+
+
+def test_braising_cuts_stand_in_for_each_other(make):
+    roast = Recipe.from_lines("Pot Roast", ["4 lb beef chuck roast"], ["Braise the beef for 3 hours."])
+    assert make().answer("would brisket work", roast).text.startswith("Yes")

@@ -202,3 +202,8 @@ def test_any_words_give_a_recipe_or_a_sentence(words):
         assert len(convert(LOAF, " ".join(words)).recipe.ingredients) == len(LOAF.ingredients)
     except SousError as error:
         assert str(error).endswith((".", "?"))
+
+
+def test_an_awkward_amount_of_butter_is_in_tablespoons():
+    shortbread = recipe("Shortbread", "Serves 8", "200 g butter", ["Beat the butter."])
+    assert lines(convert(shortbread, "cups").recipe) == ["14 tbsp butter"]

@@ -81,7 +81,8 @@ def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Rest
 
 def stand_in(question: Question, recipe: Recipe, restrictions: Sequence[Restriction]) -> Answer | None:
     """However it is worded, a yes-or-no question about a food that the recipe lacks asks whether it would do."""
-    if question.topic or not question.has(_DATA["wonders"]) or question.has(_DATA["not_a_swap"]):
+    is_other = question.topic or question.has(f"{_DATA['not_a_swap']}|{_DATA['about_safety']}")
+    if is_other or not question.has(_DATA["wonders"]):
         return None
     for each in question.foods:
         name = question.said(each)
@@ -103,16 +104,16 @@ def _in_general(
     return answer and Answer(f"{answer.text}\nThat is a general rule: it depends on the dish.", answer.source)
 
 
-def _alike(one: Food | None, other: Food | None) -> str:
+def _alike(one: Food | None, other: Food | None, table: str = "alike") -> str:
     """What to expect where two foods are of a kind whose members stand in for each other."""
     if not one or not other or one.group != other.group:
         return ""
     shared = (
         kinds
-        for kinds in _DATA["alike"]
+        for kinds in _DATA[table]
         if {one.name, other.name} <= set(kinds.split(", ")) or (one.is_a(kinds) and other.is_a(kinds))
     )
-    return str(_DATA["alike"].get(next(shared, ""), ""))
+    return str(_DATA[table].get(next(shared, ""), ""))
 
 
 def _likeliest_line(recipe: Recipe, name: str, food: Food) -> int | None:
@@ -152,6 +153,10 @@ def _with(recipe: Recipe, index: int, name: str, restrictions: Sequence[Restrict
     elif (effect := _alike(old.food, new.food)) and not why_irreplaceable(recipe, index):
         substitute = Substitute((name,))
         text = f"Yes, you can use {name} in place of {old}. {effect}{_brings(recipe, substitute)}"
+    elif effect := _alike(old.food, new.food, "cuts"):
+        return Answer(
+            f"Yes, you can use the same weight of {name} in place of the {old.name}. {effect}", _SOURCE
+        )
     elif others := _options(recipe, index, restrictions):
         return replace(others, text=f"{UNSURE} {name} would work.\n{others.text}")
     else:

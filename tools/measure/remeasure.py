@@ -118,7 +118,12 @@ def in_measure(quantity: Quantity, measure: str, of: Measured, *, before_noun: b
         measure = "quart" if low > 900 else "fl oz"
     # What is left of a divided ingredient takes the rounding of both the whole and the part.
     closely = bool(of.item and "divided" in of.item.text)
-    return written(low, high, measure, before_noun=before_noun, closely=closely)
+    text = written(low, high, measure, before_noun=before_noun, closely=closely)
+    # A stick of butter is marked in tablespoons.
+    is_butter = of.item and of.item.food and of.item.food.is_a("butter")
+    if is_butter and " plus " in text and high < UNITS["cup"].size:
+        return written(low, high, "tbsp", before_noun=before_noun, closely=closely)
+    return text
 
 
 def with_sticks(text: str, amounts: list[Amount]) -> Iterator[Amount]:
