@@ -33,6 +33,7 @@ from tools.measure.scale import YieldUnknown
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import NUMBER
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import avoidables_in
 
 Update = dict[str, Any]
 _MOST_REQUESTS = 4
@@ -173,15 +174,21 @@ def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
 
 
 def _says_only_to_go_on(turn: Turn, routing: Routing, words: str) -> bool:
-    """ "Yeah, sort it out", after an allergy was told."""
-    return (
-        turn.before.just_told
-        and mentions("go_on", words)
-        and not (mentions("leave_it", words) or restrictions_told(words, just_told=True))
-        and all(request.intent in _VAGUE for request in routing.requests)
-        and (mentions("edit_it", words) or not mentions("begins_a_question", words))
-        and not turn.trials.is_plain(Intent.CUSTOMIZE, words)
-    )
+    """ "Yeah, sort it out", or "so what replaces the eggs? change it", after an allergy was told."""
+    if not (turn.before.just_told and mentions("go_on", words)) or mentions("leave_it", words):
+        return False
+    if restrictions_told(words, just_told=True) or any(
+        each.intent not in _VAGUE for each in routing.requests
+    ):
+        return False
+    if mentions("begins_a_question", words):
+        foods = {each.what for each in avoidables_in(words)}
+        is_settled = bool(foods) and foods <= {each.what for each in turn.people}
+        if is_settled and mentions("go_on", words.partition("?")[2]):
+            return True
+        if not mentions("edit_it", words):
+            return False
+    return not turn.trials.is_plain(Intent.CUSTOMIZE, words)
 
 
 def take_note(state: State, runtime: Runtime[Turn]) -> Update:

@@ -41,6 +41,8 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
     if intents == {Intent.RECIPE, Intent.SCALE} and mentions("fits_the_rest", words):
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
+    if _is_one_list_to_convert(routing.requests):
+        return Intent.CONVERT
     if intents == {Intent.COOK} and mentions("asks_a_fact", words):
         return Intent.QUESTION
     asks = mentions("begins_a_question", words) and not mentions("asks_nicely", words)
@@ -57,6 +59,13 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
     if intents == {Intent.CHAT} and mentions("begins_a_wish", words):
         return Intent.CUSTOMIZE if trials.makes_sense(Intent.CUSTOMIZE, words) else None
     return None
+
+
+def _is_one_list_to_convert(requests: Sequence[Request]) -> bool:
+    """ "Give me the sugar and butter in grams" was cut between its foods."""
+    if [each.intent for each in requests] != [Intent.CUSTOMIZE, Intent.CONVERT]:
+        return False
+    return mentions("only_names", requests[0].text) and all(find_foods(each.text) for each in requests)
 
 
 def _weighed(routing: Routing, words: str, trials: Trials) -> Routing:
@@ -113,7 +122,7 @@ def _weighed(routing: Routing, words: str, trials: Trials) -> Routing:
         )
         return replace(routing, requests=tuple(whole))
     # Acting on a doubt is all right where it changes nothing, or where the message is plainly no question.
-    if is_question:
+    if is_question and not (understood and mentions("edit_it", words)):
         return replace(routing, sure=requests[0].intent in _ONLY_LOOKS and not mentions("an_order", words))
     return replace(
         routing,

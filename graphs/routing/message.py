@@ -26,7 +26,7 @@ _PATH = (
 _LOCATION = re.compile(rf"(?<![^\s(<:])(?:(?P<link>{_LINK})|{_PATH})", re.IGNORECASE)
 _VIDEO_LINK = re.compile(rf"(?<![\w-])(?:{_SITES})", re.IGNORECASE)
 _JOINER = rf"(?:{'|'.join(sorted(KNOWLEDGE['joiners'], key=len, reverse=True))})\b"
-_MARK = r"(?:[,;.!?…]+(?=\s)|[,;](?=[a-z])|\s[-–+&]+(?=\s)|[—\n])"
+_MARK = r"(?:[,;.!?…]+(?=\s)|[,;](?=[a-z])|\s[-–+&/]+(?=\s)|[—\n])"
 _JOINT = re.compile(rf"(?:{_MARK}|\s(?={_JOINER}))(?:[\s,]*(?<!\w){_JOINER})*[\s,]*", re.IGNORECASE)
 
 

@@ -432,7 +432,7 @@ def test_an_allergen_beside_talk_of_harm_is_asked_about(sous, chat, monkeypatch,
         ("my son is allergic to fish, eggs are fine", [("fish", "son")]),
         ("my daughter adores cheddar", []),
         ("anything here a coeliac couldn't have", []),
-        ("/remember one child is allergic to fish", [("fish", "child")]),
+        ("/remember one of my kids is allergic to fish", [("fish", "kid")]),
     ],
 )
 def test_what_only_sounds_like_news_changes_nothing(sous, chat, message, kept):
