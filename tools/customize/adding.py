@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil
 from typing import Any
 
 from tools.base.data import load_toml
 from tools.base.errors import Declined, Unclear
 from tools.base.text import capitalized
 from tools.customize.doneness import doneness, is_raw, kind_of
-from tools.customize.draft import Draft, Sentence
+from tools.customize.draft import Draft
+from tools.customize.placing import MOMENTS, in_part, place_of, precede, write_in
 from tools.measure.minutes import written_time
 from tools.recipe.amounts import amounts_in_line
-from tools.recipe.edits import Add, InsertStep, RewriteStep
+from tools.recipe.edits import Add
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import short_name
-from tools.recipe.links import Link
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
+from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import counted, weighed_out
-from tools.recipe.rewording import with_item
-from tools.recipe.roles import applies, dish_roles, is_among, portions, roles_of
-from tools.recipe.step_words import HEATS
+from tools.recipe.roles import dish_roles, is_among, portions
 from tools.recipe.substitutes import free_from, is_made_free_from
-from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "additions.toml")
 
@@ -45,17 +45,26 @@ def line_to_add(recipe: Recipe, name: str, amount: str = "", times: float = 1) -
         note = ""
     if is_among(food, ["chocolate"]) and "savory" in dish_roles(recipe):
         times /= 3
-    each = amounts_in_line(serving)[0]
-    total, system = each.quantity * exact(portions(recipe) * times), system_of(recipe)
     if amount:
         line = f"{amount} {name}"
         note = note.removeprefix("cooked or canned, ") if re.search("can|tin", amount) else note
         line = line if line[0].isnumeric() else capitalized(line)
-    elif total.unit and total.unit.kind == "mass":
-        line = weighed_out(float(total.size), name, system)
     else:
-        line = counted(kitchen_amount(total, food, system), serving[each.end :].strip())
+        line = measured(recipe, serving, times)
     return ", ".join(filter(None, (line, note)))
+
+
+def measured(recipe: Recipe, serving: str, times: float = 1) -> str:
+    """A line for one serving, made into one for the recipe in its own units."""
+    each = amounts_in_line(serving)[0]
+    name, food = serving[each.end :].strip(), Ingredient(serving).food
+    total, system = each.quantity * exact(portions(recipe) * times), system_of(recipe)
+    if not (total.unit and total.unit.kind == "mass") or is_among(food, ["pasta"]):
+        return counted(kitchen_amount(total, food, system), name)
+    line = weighed_out(float(total.size), name, system)
+    count = Ingredient(line).quantity
+    is_odd = count and not count.unit and count.size > 1
+    return counted(Quantity(Fraction(ceil(count.size))), name) if count and is_odd else line
 
 
 def permitted(draft: Draft, line: str) -> str:
@@ -84,46 +93,44 @@ def add_line(draft: Draft, line: str, where: str = "", beside: Sequence[int] = (
         raise Declined(
             f"{capitalized(name)} needs hours of cooking. Add a tender cut, or some that is cooked."
         )
+    if where == "side" and is_among(item.food, _DATA["crudites"]):
+        way, line = {"at": {}}, f"{line.partition(', ')[0]}, cut into sticks"
     at = way["at"]
-    if where in ("top", "side"):
-        at = {"end": "Serve with the {}."} if where == "side" else {"topped": "", "end": "Top with the {}."}
-    elif where and (part := _in_part(draft, where, beside)):
+    if where in _DATA["places"]:
+        melted = {
+            moment: at[moment] for moment in ("on_pizza", "baked_on") if moment in at and where == "top"
+        }
+        at = {**melted, **_DATA["places"][where]}
+    elif where and (part := in_part(draft, where, beside)):
         at = {"part": ""}
     for moment, sentence in at.items():
-        found = part if moment == "part" else _place(draft, _DATA["moments"][moment])
+        found = part if moment == "part" else place_of(draft, MOMENTS[moment])
         if found:
-            step = _write(
+            step = write_in(
                 draft,
                 *found,
                 name,
                 sentence.format(name),
-                before=_DATA["moments"].get(moment, {}).get("before", False),
+                before=MOMENTS.get(moment, {}).get("before", False),
             )
             if moment not in way.get("cooked_by", ()) and "first" in way:
                 step = cook_first(draft, item, step)
+            if cut := MOMENTS.get(moment, {}).get("cut"):
+                line = re.sub(r", (?:cut into small dice|diced|chopped|finely chopped)$", f", {cut}", line)
             draft.apply(Add(line, step + 1))
             return
     raise Unclear(f"In which step should the {name} go?")
 
 
 def cook_first(draft: Draft, item: Ingredient, step: int) -> int:
-    """Insert a step that cooks it, ahead of any hot pan that it would hold up. Returns that step, from 0."""
-    way = _way(item)
-    steps = [str(each) for each in draft.recipe.steps]
-    is_paused = re.compile(r"\b(?:hours?|overnight|[2-9]\d minutes)\b")
-    start = max((n + 1 for n in range(step) if is_paused.search(steps[n])), default=0)
-    is_hot = [
-        bool(HEATS.search(re.sub(r"(?:pre)?heat (?:the )?oven[^.]*", "", each, flags=re.I))) for each in steps
-    ]
-    step = next((n for n in range(start, step) if is_hot[n]), step)
-    kind = kind_of(item)
+    """Insert a step that cooks it. Returns that step, from 0."""
+    way, kind = _way(item), kind_of(item)
     time = written_time(*kind.minutes["fry"]) if kind and "fry" in kind.minutes else "a few minutes"
     text = way["first"].format(
         short_name(item), time=time, cue=doneness(draft.recipe, kind) if kind else "done"
     )
-    draft.apply(InsertStep(step, text))
     draft.cook_longer(way["minutes"])
-    return step
+    return precede(draft, step, text)
 
 
 def _way(item: Ingredient) -> dict[str, Any]:
@@ -137,133 +144,3 @@ def _way(item: Ingredient) -> dict[str, Any]:
         ),
         {"at": {"end": "Serve with the {}."}},
     )
-
-
-def _in_part(draft: Draft, part: str, lines: Sequence[int]) -> tuple[Sentence, Link] | None:
-    """The last food named of those under a heading such as "For the topping"."""
-    items = draft.recipe.ingredients
-    named = [
-        (sentence, link)
-        for sentence in draft.sentences()
-        for link in sentence.links
-        if link.ingredients
-        and not link.is_verb
-        and (link.ingredients[0] in lines or part in items[link.ingredients[0]].section.lower())
-    ]
-    return next((each for each in reversed(named) if each[0] == named[0][0]), None)
-
-
-def _place(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link | None] | None:
-    recipe, sentences = draft.recipe, draft.sentences()
-    if not sentences or not applies(moment, dish_roles(recipe)):
-        return None
-    if "beside" in moment:
-        return _beside(draft, moment)
-    if "after" in moment:
-        uses = [
-            n
-            for n, each in enumerate(sentences)
-            if any(is_among(link.food, moment["after"]) and not link.is_verb for link in each.links)
-        ]
-        sentences = sentences[uses[0] + 1 :] if uses else []
-    if "find" not in moment:
-        return sentences[-1], None
-    found = [
-        sentence
-        for sentence in sentences
-        if re.search(moment["find"], sentence.text, re.I)
-        and not re.search(moment.get("skip", "$^"), sentence.text, re.I)
-        and not (
-            moment.get("hot")
-            and not re.search(
-                r"\b(?:wok|skillet|pan)\b", " ".join(map(str, recipe.steps[: sentence.step + 1]))
-            )
-        )
-    ]
-    return (found[-1 if moment.get("last") else 0], None) if found else None
-
-
-def _beside(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link] | None:
-    items, sentences = draft.recipe.ingredients, draft.sentences()
-
-    def fits(sentence: Sentence, link: Link, kind: str) -> bool:
-        if not link.ingredients or link.is_verb or link.several:
-            return False
-        food, step = items[link.ingredients[0]].food, str(draft.recipe.steps[link.step])
-        if not is_among(food, [kind]) or is_among(food, moment.get("except", ())):
-            return False
-        # "The garlic mixture" and "until the garlic is golden" are not where it goes in.
-        if re.search(r"\buntil\b", step[sentence.start : link.start]) or re.match(
-            r" (?:mixture|is|are)\b", step[link.end :]
-        ):
-            return False
-        if moment.get("mixing") and not re.search(r"\b(?:mix|combine|knead|work)\b", sentence.text, re.I):
-            return False
-        roles = roles_of(draft.recipe, link.ingredients[0])
-        minutes = sum(each.most for each in durations_in(sentence.text))
-        if moment.get("uncooked"):
-            return "garnish" in roles and bool(
-                re.search(
-                    r"\b(?:top|scatter|sprinkle|garnish|finish)\b(?!.*serve)",
-                    step[sentence.start : link.start],
-                    re.I,
-                )
-            )
-        return (
-            "garnish" not in roles
-            and ("cooked" in roles or not moment.get("cooked"))
-            and minutes >= moment.get("minutes", 0)
-        )
-
-    found = [
-        (sentence, link)
-        for kind in moment["beside"]
-        for sentence in sentences
-        for link in sentence.links
-        if fits(sentence, link, kind)
-    ]
-    # A spice belongs in the dish, not on it.
-    found.sort(
-        key=lambda each: (
-            bool(re.search(r"\b(?:on top|scatter|sprinkle)", each[0].text, re.I))
-            != bool(moment.get("uncooked"))
-        )
-    )
-    if found and "spice" in moment["beside"] and re.search(r"\b(?:on top|scatter)", found[0][0].text, re.I):
-        return None
-    return found[0] if found else None
-
-
-def _write(draft: Draft, sentence: Sentence, link: Link | None, name: str, text: str, *, before: bool) -> int:
-    """Returns the step, from 0, that now names it."""
-    if link:
-        join_list(draft, link, name)
-        return link.step
-    sentences = draft.sentences()
-    place = sentences.index(sentence)
-    if (
-        before
-        and place
-        and sentence.start == 0
-        and not re.match(r"(?:bake|broil)", sentence.text, re.I)
-        and not re.search("simmer|braise", sentence.text, re.I)
-    ):
-        sentence, before = sentences[place - 1], False
-    is_served = re.search(
-        r"^Serve\b" if text.startswith(("Top", "Scatter", "Sprinkle", "Finish")) else r"\b[Ss]erve\b",
-        sentence.text,
-    )
-    before = before or (bool(is_served) and not text.startswith("Serve") and not durations_in(sentence.text))
-    draft.reword({sentence: f"{text} {sentence.text}" if before else f"{sentence.text} {text}"})
-    return sentence.step
-
-
-def join_list(draft: Draft, link: Link, name: str) -> None:
-    others = [
-        (each.start, each.end)
-        for sentence in draft.sentences()
-        if sentence.step == link.step
-        for each in sentence.links
-    ]
-    text = with_item(str(draft.recipe.steps[link.step]), (link.start, link.end), name, others)
-    draft.apply(RewriteStep(link.step + 1, text))

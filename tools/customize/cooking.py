@@ -24,6 +24,7 @@ _CUE = re.compile(
 # "Cook for 6 minutes, to 74°C" is a cue like any other.
 _TO_DEGREES = (r"(?<=[a-z]),? to (?=(?:[5-8]\d ?°C|1[3-8]\d ?°F)\b)", ", until ")
 _LEAST_INSIDE, _BOILING = 45, 100
+_SLOW_ROAST_MINUTES = 120
 
 
 def rewrite(draft: Draft, index: int, name: str, patterns: Iterable[tuple[str, str]]) -> None:
@@ -53,6 +54,9 @@ def follow_cooking(draft: Draft, index: int, old: Ingredient, name: str) -> bool
     ]
     for rule in COOKING["rewrites"]:
         fits = "to" not in rule or is_among(new.food, rule["to"])
+        fits &= bool(re.search(rule.get("line", ""), new.text)) and not (
+            "line" in rule and re.search(rule["line"], old.text)
+        )
         if is_among(old.food, rule["from"]) and fits and not is_among(new.food, rule.get("not_to", ())):
             rewrite(
                 draft,
@@ -142,7 +146,12 @@ class _Following:
             each
             for each in self.texts
             if heats(each.text)
-            and (way_of(each.text) == "simmer" or each.names(self.index) or self._stale_cue(each))
+            and (
+                way_of(each.text) == "simmer"
+                or each.names(self.index)
+                or self._stale_cue(each)
+                or any(time.most >= _SLOW_ROAST_MINUTES for time in durations_in(each.text))
+            )
         ]
 
     def _stale_cue(self, sentence: Sentence) -> re.Match[str] | None:
@@ -168,11 +177,8 @@ class _Following:
                 if self.is_raw and not is_last
                 else doneness(self.draft.recipe, self.kind, wet=is_wet)
             )
-            kept = (
-                [*kept, f"{self.subject} {new}"]
-                if has_subject
-                else [*(part for part in kept if part not in new), new]
-            )
+            kept = [part for part in kept if has_subject or part.split()[-1] not in new.split()]
+            kept = [*kept, f"{self.subject} {new}"] if has_subject else [*kept, new]
         *first, final = kept
         joiner = ", " if " and " in final and not has_subject else " and "
         self.texts[sentence] = splice(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tools.base.errors import BadInput, Declined, SousError, Unclear
 from tools.base.text import joined, one_line
 from tools.customize.draft import Draft
+from tools.customize.extras import add_extra, extras_in
 from tools.customize.fitting import fit_draft, rename_leftovers
 from tools.customize.goals import nutrition_remark, pursue, shortfall_remark
 from tools.customize.granting import grant
@@ -28,7 +29,13 @@ if TYPE_CHECKING:
     from tools.models.interfaces import ChatModel
 
 MAX_WISH_LENGTH = 2000
-_FIGURES_OF_SPEECH = re.compile(r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b|\bno,? wait\b", re.I)
+# Words that sound like a wish about the method, and are not.
+_FIGURES_OF_SPEECH = re.compile(
+    r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b|\bno,? wait\b|\bput (?:it|that) in\W*$"
+    r"|\b(?:lasagn[ae]|pasta|pastry|filo|phyllo|nori) sheets?\b"
+    r"|\b(?:get|bring|cut) (?:it|this) down(?= (?:in|on) (?!time))",
+    re.I,
+)
 _UNKNOWN_FOOD = re.compile(
     r"\b(?:add|use|remove|without|replace|swap|allergic to|out of|instead of)(?: the| some| an?)? "
     r"(?!it\b|everything|this\b|them\b|to\b|more\b|less\b)([a-z][\w-]{2,30})"
@@ -104,7 +111,8 @@ def _asks_something(reading: _Reading, household: Sequence[Restriction]) -> bool
 def _read(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> _Reading:
     free_words = _undictated(recipe, one_line(wish))
     text, guesses = tidied(free_words, recipe)
-    plan = plan_for(recipe, read_wishes(text, recipe), _allergies_in(free_words))
+    rest, extras = extras_in(text, recipe)
+    plan = plan_for(recipe, [*read_wishes(rest, recipe), *extras], _allergies_in(free_words))
     restrictions = [
         *household,
         *(
@@ -193,6 +201,8 @@ def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
             with draft.all_or_nothing():
                 if wish.goal:
                     pursue(draft, wish.goal, wish.factor, wish.where, before, kept)
+                elif wish.extra:
+                    add_extra(draft, wish.extra)
                 else:
                     grant(draft, wish)
         except (Declined, Unclear) as error:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tools.base.data import load_toml
 from tools.base.errors import Declined
 from tools.base.text import joined
 from tools.customize.draft import Draft
-from tools.customize.swapping import replace_or_drop, separate, use_substitute
+from tools.customize.swapping import KINSHIP, replace_or_drop, separate, use_substitute
 from tools.recipe.amounts import splice
 from tools.recipe.edits import Add, Replace, Reword, SetTitle
 from tools.recipe.foods import find_foods
@@ -15,7 +14,7 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import unlisted_foods
 from tools.recipe.measures import system_of
 from tools.recipe.repair import list_missing_foods
-from tools.recipe.restating import restated
+from tools.recipe.restating import labelled, restated
 from tools.recipe.restrictions import Restriction, conflicts
 from tools.recipe.roles import is_among
 from tools.recipe.substitutes import Substitute, free_from, label_for
@@ -26,7 +25,7 @@ _MADE = ("prepared", "sweet", "sauce", "bread", "stock", "dairy", "egg")
 _MADE_NAME = {"sauce": "sauce", "stock": "liquid"}
 _IMITATION = re.compile(r"\b(?:vegan|dairy-free|plant-based)\b", re.I)
 _IMITATION_BASES = ("soy", "tree_nut")
-_USUALLY: dict[str, list[str]] = load_toml(__file__, "kinship.toml")["usually_contain"]
+_USUALLY: dict[str, list[str]] = KINSHIP["usually_contain"]
 
 
 def fit_draft(draft: Draft, restrictions: Sequence[Restriction]) -> None:
@@ -37,7 +36,8 @@ def fit_draft(draft: Draft, restrictions: Sequence[Restriction]) -> None:
         for index in draft.each(range(len(draft.recipe.ingredients))):
             if _breaks(draft.recipe.ingredients[index], restrictions):
                 for own in draft.each(separate(draft, index)):
-                    _fit_line(draft, own, restrictions)
+                    fit_line(draft, own, restrictions)
+        _label_sauces(draft, {each.what for each in restrictions})
         rename_leftovers(draft)
         if left := [
             found.ingredient.name for found in conflicts(draft.recipe, restrictions) if found.certain
@@ -78,6 +78,13 @@ def rename_leftovers(draft: Draft) -> None:
     draft.reword(texts)
 
 
+def _label_sauces(draft: Draft, diets: set[str]) -> None:
+    for rule in KINSHIP["labelled_for"]:
+        for index, item in enumerate(draft.recipe.ingredients if diets & set(rule["diets"]) else ()):
+            if is_among(item.food, rule["foods"]) and rule["label"] not in item.text:
+                draft.apply(Reword(draft.line(index), labelled(item, rule["label"])))
+
+
 def _breaks(item: Ingredient, restrictions: Sequence[Restriction]) -> list[Restriction]:
     """Those that rule it out, one of its choices, or the kind that is usually sold."""
     usual = {tag for tag, kinds in _USUALLY.items() if is_among(item.food, kinds)}
@@ -102,7 +109,7 @@ def _list_foods_of_steps(draft: Draft, restrictions: Sequence[Restriction]) -> N
             draft.apply(edit)
 
 
-def _fit_line(draft: Draft, index: int, restrictions: Sequence[Restriction]) -> None:
+def fit_line(draft: Draft, index: int, restrictions: Sequence[Restriction]) -> None:
     item = Ingredient(str(draft.recipe.ingredients[index]))
     if not (broken := _breaks(item, restrictions)):
         return

@@ -9,12 +9,11 @@ from tools.base.errors import Declined, Unclear
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply
 from tools.customize.draft import Draft
-from tools.customize.method.actions import actions_in
 from tools.customize.method.detail import advised
-from tools.customize.method.moves import move as cook_otherwise
 from tools.customize.reading import GOALS
 from tools.customize.swapping import replace_or_drop, use_substitute
-from tools.customize.targets import lines_in_part
+from tools.customize.targets import lines_in_part, lines_of_part
+from tools.customize.unfrying import bake_instead
 from tools.nutrition import nutrition
 from tools.nutrition.nutrients import NUTRIENTS
 from tools.recipe.edits import Reword
@@ -24,7 +23,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restating import labelled, restated
 from tools.recipe.restrictions import Restriction
 from tools.recipe.roles import applies, dish_roles, is_among, roles_of
-from tools.recipe.substitutes import Substitute, free_from
+from tools.recipe.substitutes import Substitute, free_from, substitutes_for
 
 # How far a move goes for "much more" and for "a bit more", as a power of its usual factor.
 _POWERS = {2: 1.55, 0.5: 1.3, 1.25: 0.7, 0.75: 0.7}
@@ -46,8 +45,8 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
         str(item) not in untouched and _first_move(draft.recipe, n, moves)
         for n, item in enumerate(draft.recipe.ingredients)
     )
-    if plan.get("unfried") and any(action.place == "deep" for action in actions_in(draft.recipe)):
-        is_served |= _bake_instead(draft)
+    if plan.get("unfried"):
+        is_served |= bake_instead(draft)
     count = len(draft.edits)
     for is_fallback in (False, True):
         if len(draft.edits) == count and not (is_fallback and is_served):
@@ -60,7 +59,7 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
     if (len(draft.edits) == count and not is_served) or plan.get("always_add") in dish_roles(draft.recipe):
         # Where no step can take it, a tip may still serve.
         with suppress(Unclear), draft.all_or_nothing():
-            _add_one(draft, plan.get("adds", ()))
+            _add_one(draft, plan.get("adds", ()), where)
     if (len(draft.edits) == count and not is_served) or plan.get("always_tip"):
         draft.apply(*advised(draft.recipe, plan.get("tips", ())))
     if len(draft.edits) == count and not is_served:
@@ -70,16 +69,6 @@ def pursue(draft: Draft, name: str, factor: float, where: str, before: Recipe, k
             )
         )
     draft.remark(plan.get("remark", ""))
-
-
-def _bake_instead(draft: Draft) -> bool:
-    try:
-        edits, remarks = cook_otherwise(draft.recipe, "not_fried")
-    except Declined:
-        return False
-    draft.apply(*edits)
-    draft.remarks += remarks
-    return True
 
 
 def _first_move(recipe: Recipe, index: int, moves: Iterable[dict[str, Any]]) -> dict[str, Any] | None:
@@ -111,16 +100,18 @@ def _make_move(draft: Draft, index: int, move: dict[str, Any], power: float) -> 
         if move["note"].split()[0] not in item.text:
             draft.apply(Reword(draft.line(index), f"{item}, {move['note']}"))
     elif "avoid" in move:
-        replace_or_drop(
-            draft, index, [*draft.restrictions, Restriction(move["avoid"])], prefer_dropping=False
-        )
+        restrictions = [*draft.restrictions, Restriction(move["avoid"])]
+        if "else_times" in move and not substitutes_for(draft.recipe, index, restrictions):
+            multiply(draft, index, move["else_times"])
+        elif restrictions[-1].rules_out(item):
+            replace_or_drop(draft, index, restrictions, prefer_dropping=False)
     elif move["times"] == 0:
         replace_or_drop(draft, index, draft.restrictions, prefer_dropping=True)
-    elif move["times"] != 1:
-        multiply(draft, index, move["times"] ** power)
+    elif move["times"] != 1 and not multiply(draft, index, move["times"] ** power) and move["times"] > 1:
+        multiply(draft, index, 1.5)  # The slight increase was lost in rounding.
 
 
-def _add_one(draft: Draft, adds: Sequence[dict[str, Any]]) -> None:
+def _add_one(draft: Draft, adds: Sequence[dict[str, Any]], where: str) -> None:
     recipe = draft.recipe
     tags = {tag for item in recipe.ingredients for tag in item.contains}
     for add in adds:
@@ -135,8 +126,13 @@ def _add_one(draft: Draft, adds: Sequence[dict[str, Any]]) -> None:
             and _is_allowed(draft, add["use"])
             and ("needs" not in add or add["needs"] in tags)
         ):
-            add_line(draft, line_to_add(recipe, add["use"], times=add.get("times", 1)))
-            _add_one(draft, add.get("then", ()))
+            add_line(
+                draft, line_to_add(recipe, add["use"], times=add.get("times", 1)), *_part(recipe, item, where)
+            )
+            _add_one(draft, add.get("then", ()), where)
+            return
+        if len(adds) == 1 and "then" in add and applies(add, dish_roles(recipe)):
+            _add_one(draft, add["then"], where)
             return
     listed = {item.food: index for index, item in enumerate(recipe.ingredients)}
     if same := [
@@ -145,6 +141,13 @@ def _add_one(draft: Draft, adds: Sequence[dict[str, Any]]) -> None:
         if (food := Ingredient(add["use"]).food) in listed and applies(add, dish_roles(recipe))
     ]:
         multiply(draft, same[0], 1.5)
+
+
+def _part(recipe: Recipe, item: Ingredient, where: str) -> tuple[str, list[int]]:
+    """A seasoning goes into the part that was named; anything else has its own moment."""
+    if not is_among(item.food, ["spice", "herb"]):
+        return "", []
+    return where, lines_of_part(recipe, where)
 
 
 def nutrition_remark(before: Recipe, after: Recipe, goals: Iterable[str]) -> str:

@@ -1,20 +1,20 @@
 """Carrying out wishes, one at a time."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from tools.base.data import load_toml
-from tools.base.errors import Declined, Unclear
+from tools.base.errors import Unclear
 from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, take_share, top_up
-from tools.customize.choosing import swap_for
+from tools.customize.bakes import holds_the_bake, mind_the_bake
+from tools.customize.choosing import swap_for, use_blend
 from tools.customize.draft import Draft
 from tools.customize.halves import swap_half
-from tools.customize.parts import Part, buy_part, drop_part, part_named, scale_part
+from tools.customize.parts import Part, buy_part, drop_part, scale_part
 from tools.customize.swapping import family_of, replace_or_drop, separate
-from tools.customize.targets import line_to_replace, lines_for, part_meant
-from tools.customize.wishes import Thing, Wish
+from tools.customize.targets import line_described, line_to_replace, lines_for, lines_of_part, part_meant
+from tools.customize.wishes import VAGUE_COUNTS, Thing, Wish
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import Remove, RemoveStep, RewriteStep, SetAmount
 from tools.recipe.ingredient import Ingredient
@@ -26,8 +26,6 @@ from tools.recipe.substitutes import is_needed
 from tools.recipe.words import is_plural
 
 _ADDITIONS = load_toml(__file__, "additions.toml")
-# Beyond these factors, a change to what holds a bake together spoils it.
-_BAKING_RANGE = (0.45, 1.55)
 
 
 def grant(draft: Draft, wish: Wish) -> None:
@@ -43,10 +41,10 @@ def grant(draft: Draft, wish: Wish) -> None:
         case "swap" | "exchange":
             _swap(draft, wish.olds, wish.news, is_either_way=wish.kind == "exchange")
         case "share":
-            _share(draft, wish.olds[0], wish.news[0])
+            _share(draft, (wish.olds or wish.news)[0], wish.news[0])
         case "use":
             for thing in wish.news:
-                _use(draft, thing, is_instead=wish.where == "instead")
+                _use(draft, thing, wish.unlike, is_instead=wish.where == "instead")
         case "add":
             for thing in wish.news:
                 _add(draft, thing)
@@ -87,10 +85,10 @@ def _lines(draft: Draft, thing: Thing) -> Iterator[int]:
 
 def _amount(thing: Thing) -> str:
     """ "An onion" is one; "a spinach" is no amount."""
-    if thing.amount not in ("a", "an"):
+    if thing.amount not in VAGUE_COUNTS:
         return thing.amount
     return (
-        "1"
+        VAGUE_COUNTS[thing.amount]
         if thing.food
         and (thing.food.grams_each or 0) >= 5
         and is_among(thing.food, ["fruit", "vegetable", "egg"])
@@ -117,6 +115,9 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
         is_mixed = len(lines_for(draft.recipe, old)) > 1
         is_broad = bool(old.food and old.food.vague) and is_mixed
         for index in _lines(draft, old):
+            if is_mixed and _is_for_frosting(draft.recipe, index, new):
+                draft.remark(f"The frosting keeps its {old.name}, as it needs a fat that is solid.")
+                continue
             # Brown sugar for "the sugar" leaves the brown sugar as it is.
             if new.food is not old.food and is_mixed and draft.recipe.ingredients[index].food is new.food:
                 continue
@@ -125,7 +126,11 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
                 draft.apply(Remove(draft.line(index)))
                 continue
             swap_for(
-                draft, index, new.name, amount=new.amount * (new.amount not in ("a", "an")), partners=partners
+                draft,
+                index,
+                new.name,
+                amount=new.amount * (new.amount not in VAGUE_COUNTS),
+                partners=partners,
             )
     for thing in news[1:] if partners else ():
         if lines_for(draft.recipe, thing):
@@ -137,15 +142,31 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
             _add(draft, thing)
 
 
+def _is_for_frosting(recipe: Recipe, index: int, new: Thing) -> bool:
+    return "frosting" in roles_of(recipe, index) and is_among(new.food, ["oil", "fruit", "yogurt"])
+
+
 def _share(draft: Draft, old: Thing, new: Thing) -> None:
     if not lines_for(draft.recipe, old):
         old, new = new, old
-    for index in islice(_lines(draft, old), 1):
-        swap_half(draft, index, new.name)
+    if old is new:
+        lines = [n for n in [line_to_replace(draft.recipe, new, surely=True)] if n is not None]
+    else:
+        lines = list(_lines(draft, old))
+    if not lines:
+        raise Unclear(f"Half of which ingredient should be {new.name}?")
+    swap_half(draft, max(lines, key=lambda n: draft.recipe.ingredients[n].grams or 0), new.name)
 
 
-def _use(draft: Draft, thing: Thing, *, is_instead: bool = False) -> None:
+def _use(draft: Draft, thing: Thing, unlike: str, *, is_instead: bool) -> None:
+    if use_blend(draft, thing):
+        return
+    if (index := line_described(draft.recipe, unlike, thing)) is not None:
+        swap_for(draft, index, thing.name)
+        return
     same = [n for n in lines_for(draft.recipe, thing) if draft.recipe.ingredients[n].food is thing.food]
+    if thing.name in ("pasta", "rice", "noodles") and not is_instead:
+        same = lines_for(draft.recipe, thing)
     if thing.where in ("top", "side") and not is_instead:
         _add(draft, thing)
     elif thing.amount[:1].isnumeric() and lines_for(draft.recipe, thing):
@@ -204,8 +225,11 @@ def _add(draft: Draft, thing: Thing) -> None:
     name = thing.name if "mixed" in thing.name else _ADDITIONS["specific"].get(thing.food.name, thing.name)
     if dish_roles(recipe) >= {"sweet", "batter"} and not (thing.amount or thing.where in ("top", "side")):
         name = _ADDITIONS["flavorings"].get(thing.name, name)
-    part = part_named(recipe, thing.where)
-    add_line(draft, line_to_add(recipe, name, _amount(thing)), thing.where, part.lines if part else ())
+    if is_among(thing.food, ["nut"]) and name.endswith(("nut", "almond", "pecan", "cashew")):
+        name = name if is_among(thing.food, ["coconut"]) else f"{name}s"
+    add_line(
+        draft, line_to_add(recipe, name, _amount(thing)), thing.where, lines_of_part(recipe, thing.where)
+    )
 
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
@@ -252,16 +276,16 @@ def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
             raise Unclear(f"{wish.amount} of what? The recipe has: {item}.")
         draft.apply(SetAmount(draft.line(lines[0]), _written(wish.amount)))
         old, new = before.ingredients[lines[0]].grams, draft.recipe.ingredients[lines[0]].grams
-        _mind_the_bake(draft, before, lines[0], new / old if old and new else 1)
+        mind_the_bake(draft, before, lines[0], new / old if old and new else 1)
         return
     if wish.factor <= 0:
         _take_out(draft, thing, "remove")
         return
     changed = False
     for index in draft.each([n for n in lines if "side" not in roles_of(draft.recipe, n)] or lines):
-        is_bound = _holds_the_bake(draft.recipe, index) and wish.kind != "times"
+        is_bound = holds_the_bake(draft.recipe, index) and wish.kind != "times"
         factor = min(max(wish.factor, 0.75), 1.25) if is_bound else wish.factor
-        _mind_the_bake(draft, draft.recipe, index, factor)
+        mind_the_bake(draft, draft.recipe, index, factor)
         changed |= multiply(draft, index, factor, exactly=wish.kind == "times" and factor in (0.5, 2, 3))
     if not changed:
         raise Unclear(
@@ -272,36 +296,3 @@ def _change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
 def _written(amount: str) -> str:
     found = amounts_in_line(f"{amount} of it")
     return str(found[0].quantity) + amount[found[0].end :] if found else amount
-
-
-def _holds_the_bake(recipe: Recipe, index: int) -> bool:
-    kinds = [
-        "flour",
-        "egg",
-        "butter",
-        "oil",
-        "milk",
-        "baking powder",
-        "baking soda",
-        "yeast",
-        "water",
-        "banana",
-    ]
-    return (
-        "batter" in roles_of(recipe, index)
-        and is_among(recipe.ingredients[index].food, kinds)
-        and is_needed(recipe, index)
-    )
-
-
-def _mind_the_bake(draft: Draft, recipe: Recipe, index: int, factor: float) -> None:
-    if not _holds_the_bake(recipe, index) or factor == 1:
-        return
-    name = recipe.ingredients[index].name
-    is_vital = is_among(recipe.ingredients[index].food, ["flour", "baking powder", "baking soda"])
-    if (is_vital and not 0.6 <= factor <= _BAKING_RANGE[1]) or factor < _BAKING_RANGE[0]:
-        raise Declined(
-            f"That much change to the {name} alone would spoil the bake. "
-            "Scale the whole recipe, or change it by a quarter at most."
-        )
-    draft.remark(f"Changing the {name} alone changes the texture, so check it early.")

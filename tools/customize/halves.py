@@ -1,10 +1,10 @@
 """Swapping only half of a food."""
 
 from tools.base.errors import Unclear
-from tools.customize.adding import join_list
 from tools.customize.amounts import multiply
 from tools.customize.choosing import swap_for
 from tools.customize.draft import Draft
+from tools.customize.placing import join_list
 from tools.recipe.edits import Add
 from tools.recipe.ingredient_edits import short_name
 

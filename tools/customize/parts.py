@@ -9,9 +9,7 @@ from tools.base.text import joined
 from tools.customize.adding import permitted
 from tools.customize.amounts import multiply, take_share
 from tools.customize.draft import Draft, Sentence
-from tools.customize.method.actions import actions_in
-from tools.customize.method.draft import Draft as MethodDraft
-from tools.customize.method.finishing import drop_preheating
+from tools.customize.tidying import spare_oven
 from tools.recipe.edits import Add, Remove, SetTitle
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import links_of
@@ -187,7 +185,4 @@ def _take_out(draft: Draft, part: Part, texts: dict[Sentence, str]) -> None:
         draft.remark(f"I took the {part.name} to be the {joined(recipe.ingredients[n].name for n in lines)}.")
     for index in draft.each(lines):
         draft.apply(Remove(draft.line(index)))
-    if not any(action.place == "oven" for action in actions_in(draft.recipe)):
-        method = MethodDraft(draft.recipe)
-        drop_preheating(method)
-        draft.apply(*method.edits())
+    spare_oven(draft)

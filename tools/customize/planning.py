@@ -18,7 +18,21 @@ _REASONS: dict[str, Reason] = {"allergy": "allergy", "diet": "diet", "avoid": "d
 _SWAPS = ("swap", "exchange", "share")
 # Where one food is named in several of these, the first says what to do with it.
 _REMOVALS = ("swap", "exchange", "remove", "replace", "lack", "without")
-_ORDER = (*_SWAPS, "buy", "use", "lack", "replace", "remove", "set", "times", "less", "more", "add", "goal")
+_ORDER = (
+    *_SWAPS,
+    "buy",
+    "use",
+    "lack",
+    "replace",
+    "remove",
+    "set",
+    "times",
+    "less",
+    "more",
+    "add",
+    "extra",
+    "goal",
+)
 
 
 @dataclass
@@ -89,7 +103,9 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
         if (thing := wish.news[0]).food in taken:
             continue
         if wish.kind == "mention":
-            plan.guesses += [] if _is_dish(recipe, thing) else [replace(wish, kind="use")]
+            # Beans that are only mentioned do not put the meat out.
+            kind = "add" if is_among(thing.food, ["bean", "pea", "split pea"]) else "use"
+            plan.guesses += [] if _is_dish(recipe, thing) else [replace(wish, kind=kind)]
             continue
         is_idle = wish.kind in ("want", "have") and (lines_for(recipe, thing) or _is_dish(recipe, thing))
         if is_idle and wish.kind == "have" and _is_another_form(recipe, thing):
@@ -99,7 +115,11 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             taken.add(thing.food)
     # "Child-friendly, spice-wise" is never a wish for more chili.
     if any(wish.goal == "kids" for wish in plan.wishes):
-        plan.wishes = [wish for wish in plan.wishes if not (wish.goal == "heat" and wish.factor > 1)]
+        plan.wishes = [
+            replace(wish, goal="mildness", factor=1.5) if wish.goal == "heat" else wish
+            for wish in plan.wishes
+            if not (wish.goal == "heat" and wish.factor > 1)
+        ]
     if any(not _is_weak(wish) for wish in plan.wishes) or plan.named:
         plan.wishes = [wish for wish in plan.wishes if not _is_weak(wish)]
     if any(each.what == "kosher" for each in plan.named) and any(
@@ -174,7 +194,9 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
         key=lambda thing: -scores[thing][0],
     )
     if not ranked:
-        only = [thing for thing, (_, kind) in scores.items() if kind == "use"]
+        only = [
+            thing for thing, (_, kind) in scores.items() if kind == "use" and not lines_for(recipe, thing)
+        ]
         return tuple(only) if len(scores) == 1 and wish.kind not in _REASONS else ()
     at_hand = [thing for thing, (_, kind) in scores.items() if kind in ("have", "use") and thing != ranked[0]]
     # Of "white sugar and molasses" for brown sugar, either may be the one that the other is added to.

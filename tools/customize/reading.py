@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from tools.customize.things import AMOUNT, FIRST_DIET, FIRST_LISTED, FIRST_UNLIS
 from tools.customize.wishes import Thing, Wish
 from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
-from tools.recipe.roles import dish_roles
+from tools.recipe.roles import dish_roles, is_among
 from tools.recipe.words import any_of, singular, stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
@@ -29,7 +30,8 @@ _FILLER = re.compile(
     rf"(?<![\w-]){any_of(_REQUESTS['fillers'])}(?: |(?=[,.;!?]|$))(?!(?:cup|tsp|tbsp|table|tea|pinch))"
 )
 _PRONOUN = re.compile(
-    r"\b(swap|switch|replace|sub|substitute|remove|omit|skip|ditch|drop|lose|rid of|(?:leave|take)(?= \w+ out))"
+    r"\b(add|include|swap|switch|replace|sub|substitute|remove|omit|skip|ditch|drop|lose|rid of"
+    r"|(?:leave|take)(?= \w+ out))"
     r" (?:it|them|those|em)\b"
 )
 _CLAUSE_END = r"[,.;:!?|]|\bbut\b|\bso (?:i|we|can|could|make)\b"
@@ -50,7 +52,8 @@ _COMPLAINS = re.compile(
 )
 _ASKS = re.compile(r"\b(?:make|wants?|needs?)\b")
 _STRONGLY = re.compile(
-    r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really|insanely|serious|proper|levels?|tons)\b"
+    r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really|insanely|serious|proper"
+    r"|levels?|tons)\b"
 )
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 
@@ -59,7 +62,7 @@ _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
     # In "no onion, garlic is fine" the list ends at the comma.
     joiner = rf"(?:,? (?:and|or|nor) |, | ?/ ?| (?={_FOOD}(?:,| and| or)? {_FOOD}))"
-    several = rf"{_FOOD}(?:{joiner}{_FOOD}(?! (?:is|are|instead|would|for {_LISTED})(?![a-z])))*"
+    several = rf"{_FOOD}(?:{joiner}{_FOOD}(?! (?:is|are|ok|okay|will|instead|would|for {_LISTED})(?![a-z])))*"
     slots = {
         "old": _FOOD,
         "new": _FOOD,
@@ -122,7 +125,8 @@ def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
         while found := pattern.search(text):
             wishes.append(_wish(rule, found, things, plain))
             text = f"{text[: found.start()]}|{_with_verb(rule['kind'], text[found.end() :])}"
-    wishes += _goals(text, plain, recipe)
+    names = {ord(mark): thing.name for mark, thing in things.items() if thing.name in _REQUESTS["parts"]}
+    wishes += _goals(text, plain.translate(names), recipe)
     return [wish for wish in wishes if wish.kind != "nothing"]
 
 
@@ -153,6 +157,9 @@ def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], 
         tuple(things[mark] for mark in slot(*names) if mark in things)
         for names in (("old", "diet"), ("new",))
     )
+    # In "nuts and raisins in the filling", both go there.
+    if news and news[-1].where in _REQUESTS["parts"]:
+        news = tuple(replace(thing, where=thing.where or news[-1].where) for thing in news)
     kind, factor = rule["kind"], rule.get("factor", 1)
     if kind == "percent":
         kind, factor = (
@@ -161,7 +168,7 @@ def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], 
         )
     elif kind in ("more", "less"):
         factor = _degree(re.split(_CLAUSE_END, plain[: plain.find(slot("old")[0])])[-1], more=kind == "more")
-    return Wish(kind, olds, news, factor, slot("amount"), where=rule.get("where", ""))
+    return Wish(kind, olds, news, factor, slot("amount"), where=rule.get("where", ""), unlike=slot("unlike"))
 
 
 def _degree(words: str, *, more: bool) -> float:
@@ -177,6 +184,9 @@ def _goals(text: str, plain: str, recipe: Recipe) -> Iterator[Wish]:
         for found in pattern.finditer(text):
             if all(found.end() <= start or end <= found.start() for start, end, *_ in hits):
                 hits.append((*found.span(), name, form))
+    # In "sickly sweet" the complaint says which way.
+    complaints = {name for *_, name, form in hits if form in ("lacking", "excess")}
+    hits = [hit for hit in hits if hit[2] not in complaints or hit[3] in ("lacking", "excess")]
     position, carried = 0, ""
     part = re.search(rf"\b({any_of(_REQUESTS['parts'])})\b", plain)
     for start, end, name, form in sorted(hits):
@@ -212,7 +222,8 @@ def _tastes_of_foods(text: str, recipe: Recipe) -> list[tuple[str, str, re.Patte
         (name, "words", re.compile(rf"\b{found[0]}\b"))
         for found in re.finditer(r"\b([a-z]{3,}?)-?(?:y|ier)\b", text)
         for name in (found[1], f"{found[1]}e", re.sub(r"(.)\1$", r"\1", found[1]))
-        if (food := food_named(name)) and (name in listed or food.group in ("spice", "herb"))
+        if (food := food_named(name))
+        and (name in listed or is_among(food, ["spice", "herb", *_REQUESTS["flavors"]]))
     ]
 
 

@@ -85,7 +85,9 @@ class Retiming:
             ):
                 self._set(sentence, least, most)
         if slow:
-            self.texts[slow[0]] = f"Keep the {self.name} out of the pot for now. {self.texts[slow[0]]}"
+            name = re.escape(self.name)
+            others = re.sub(rf", {name}(?=,| and (?:the )?\w+(?:,| and))", "", self.texts[slow[0]])
+            self.texts[slow[0]] = f"Keep the {self.name} out of the pot for now. {others}"
             self.texts[slow[-1]] += (
                 f" Put the {self.name} in for the last {self.kind.minutes['simmer'][1]} minutes."
             )

@@ -29,7 +29,12 @@ def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
     """Every word that is right as it stands, and those that a slip may be corrected to."""
     aims = set(_WORD.findall(" ".join([*food_table(), *_REQUESTS["spelled"]])))
     aliases = " ".join(alias for food in food_table().values() for alias in food.aliases)
-    patterns = re.sub(r"\\\w", " ", str([_REQUESTS, load_toml(__file__, "goals.toml"), STEP_WORDS]))
+    tables = [load_toml(__file__, name) for name in ("goals.toml", "extras.toml")]
+    patterns = re.sub(
+        r"\\\w",
+        " ",
+        str([_REQUESTS, tables, STEP_WORDS]),
+    )
     return frozenset({*aims, *descriptors(), *_WORD.findall(f"{aliases} {patterns}".lower())}), frozenset(
         aims
     )

@@ -7,11 +7,14 @@ from fractions import Fraction
 from tools.base.data import load_toml
 from tools.base.errors import Declined
 from tools.base.text import capitalized
-from tools.customize.adding import add_line, cook_first, join_list
+from tools.customize.adding import add_line, cook_first
 from tools.customize.amounts import top_up
 from tools.customize.cooking import follow_cooking, rewrite
+from tools.customize.doneness import FLESH
 from tools.customize.draft import Draft
+from tools.customize.placing import join_list
 from tools.customize.starches import follow_starch
+from tools.customize.tidying import drop_orphaned_cues, drop_preparation, tidying
 from tools.recipe.edits import Add, Remove, Replace, Reword
 from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
@@ -21,7 +24,7 @@ from tools.recipe.quantity import Quantity
 from tools.recipe.restating import counted, purposes_of
 from tools.recipe.restrictions import Restriction
 from tools.recipe.rewording import without_clauses
-from tools.recipe.roles import is_among, roles_of
+from tools.recipe.roles import applies, is_among, roles_of
 from tools.recipe.substitutes import (
     Substitute,
     is_needed,
@@ -31,20 +34,25 @@ from tools.recipe.substitutes import (
 from tools.recipe.titles import everyday_name
 from tools.recipe.words import stems
 
-_DATA = load_toml(__file__, "kinship.toml")
+KINSHIP = load_toml(__file__, "kinship.toml")
+_ON_A_BASE = {"is": ["on_a_base"], "not": ["ground", "joint"]}
 _OF_WHOLE_EGGS = re.compile(r"separate the egg|^pasteuri[sz]ed", re.I)
 
 
 def family_of(food: Food | None) -> str:
     """Foods of one family can take each other's place in some way."""
-    return next((name for name, kinds in _DATA["families"].items() if is_among(food, kinds)), "")
+    return next((name for name, kinds in KINSHIP["families"].items() if is_among(food, kinds)), "")
 
 
 def are_related(first: Food | None, second: Food | None) -> bool:
     families = {family_of(first), family_of(second)}
     return "" not in families and (
-        len(families) == 1 or any(families <= set(each) for each in _DATA["neighbours"])
+        len(families) == 1 or any(families <= set(each) for each in KINSHIP["neighbours"])
     )
+
+
+def is_special_form(item: Ingredient) -> bool:
+    return bool(re.search(KINSHIP["special_forms"], item.name, re.I))
 
 
 def separate(draft: Draft, index: int) -> list[int]:
@@ -84,25 +92,28 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.apply(Remove(draft.line(index)))
         draft.remark(substitute.effect and f"No {old.name}: {_lower(substitute.effect)}")
         return
-    new = Ingredient(substitute.lines[0])
+    new = _in_the_same_voice(old, substitute.lines[0])
+    twin = _twin(draft, index, new)
     called = substitute.called or _plain_name(draft, index, new)
     name = called or short_name(new)
     if substitute.effect:
         is_same = new.food is old.food or set(stems(old.name)) <= set(stems(short_name(new)))
-        swap = short_name(new) if is_same else f"{short_name(new)} for the {old.name}"
+        used = short_name(new if twin is None else draft.recipe.ingredients[twin])
+        swap = used if is_same else f"{used} for the {old.name}"
         draft.remark(f"{capitalized(swap)}: {_lower(substitute.effect)}")
     sentences = draft.sentences_from(index)
-    if (twin := _twin(draft, index, new)) is not None and top_up(draft, twin, new):
+    if twin is not None and top_up(draft, twin, new):
         draft.apply(Remove(draft.line(index)))
         index, is_cooked = twin - (twin > index), True
     else:
         if not called and _is_beside_its_like(draft, index, new):
             called = name = f"extra {name}"
         draft.apply(Replace(draft.line(index), new.text, called))
-        rewrite(draft, index, name, substitute.rewrites)
-        is_cooked = follow_cooking(draft, index, old, name)
-        if not substitute.rewrites:
-            follow_starch(draft, index, old, name)
+        with tidying(draft):
+            rewrite(draft, index, name, substitute.rewrites)
+            is_cooked = follow_cooking(draft, index, old, name)
+            if not substitute.rewrites:
+                follow_starch(draft, index, old, name)
     if not sentences:
         draft.apply(*map(Add, substitute.lines[1:]))
         return
@@ -114,6 +125,12 @@ def use_substitute(draft: Draft, index: int, substitute: Substitute) -> None:
         draft.reword({opening: f"{substitute.method} {opening.text}"})
     for line in substitute.lines[1:]:
         _add_part(draft, index, Ingredient(line), step, is_named=bool(substitute.method))
+
+
+def _in_the_same_voice(old: Ingredient, line: str) -> Ingredient:
+    if re.search(r"\bmince\b", old.text):
+        line = re.sub(r"\bground (beef|pork|lamb|turkey|chicken)\b", r"\1 mince", line)
+    return Ingredient(re.sub(r"\bripe (?=canned|tinned|frozen|fresh)", "", line))
 
 
 def _is_beside_its_like(draft: Draft, index: int, new: Ingredient) -> bool:
@@ -139,6 +156,8 @@ def _lower(sentence: str) -> str:
 
 
 def _is_interchangeable(listed: Ingredient, new: Ingredient) -> bool:
+    if listed.food is not new.food and is_special_form(listed):
+        return False
     if is_among(listed.food, ["stock"]) and is_among(new.food, ["vegetable stock"]):
         return True
     if not (listed.food and new.food) or (listed.contains, listed.may_contain) != (
@@ -195,14 +214,16 @@ def replace_or_drop(
         for part in draft.each(_yolks_and_whites(draft, index)):
             replace_or_drop(draft, part, [*restrictions, Restriction("egg")], prefer_dropping=False)
         return
-    needed = is_needed(recipe, index)
+    # An alfredo without its chicken is still a dish.
+    is_spare = prefer_dropping and is_among(item.food, FLESH) and applies(_ON_A_BASE, roles_of(recipe, index))
+    needed = is_needed(recipe, index) and not is_spare
     options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
     group = item.food.group if item.food else ""
     # "No brown sugar" is about one kind, where "no sugar" is about them all.
     is_one_kind = group == "sweetener" and not any(
         each.rules_out(Ingredient("sugar")) for each in restrictions
     )
-    if prefer_dropping and needed and not is_one_kind and (diet := _DATA["rather"].get(group)):
+    if prefer_dropping and needed and not is_one_kind and (diet := KINSHIP["rather"].get(group)):
         options = substitutes_for(recipe, index, [*restrictions, Restriction(diet)]) or options
     if options:
         if prefer_dropping and options[0].lines:
@@ -215,17 +236,8 @@ def replace_or_drop(
         )
         raise Declined(f"I cannot take out the {item.name}. {reason}")
     else:
-        _drop(draft, index)
-
-
-def _drop(draft: Draft, index: int) -> None:
-    """The oil that only toasted the nuts goes with them."""
-    used = {draft.recipe.ingredients[n].text for n in first_uses(draft.recipe)}
-    draft.apply(Remove(draft.line(index)))
-    uses = first_uses(draft.recipe)
-    for each in draft.each(
-        n
-        for n, item in enumerate(draft.recipe.ingredients)
-        if item.text in used and n not in uses and is_among(item.food, ["fat", "butter"])
-    ):
-        draft.apply(Remove(draft.line(each)))
+        with tidying(draft):
+            if is_spare:
+                drop_preparation(draft, index)
+            draft.apply(Remove(draft.line(index)))
+            drop_orphaned_cues(draft)

@@ -1,29 +1,20 @@
 """Which lines of a recipe a request means."""
 
-import re
-
 from tools.base.data import load_toml
 from tools.customize.parts import Part, part_named
 from tools.customize.starches import is_other_starch
-from tools.customize.swapping import are_related, family_of
+from tools.customize.swapping import KINSHIP, are_related, family_of, is_special_form
 from tools.customize.wishes import Thing
 from tools.recipe.ingredient_edits import ingredients_named
 from tools.recipe.links import links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.roles import is_among, roles_of
-from tools.recipe.substitutes import known_substitute
+from tools.recipe.substitutes import is_needed, known_substitute
 from tools.recipe.words import stems
 
 _REQUESTS = load_toml(__file__, "requests.toml")
 LAST_PARTS: list[str] = _REQUESTS["last_parts"]
-# "The tomatoes" are not the tomato paste, nor "the cream" the sour cream, while there are others.
-_ANOTHER_FORM = re.compile(
-    r"\b(?:paste|powder|puree|sun-dried|sour|ice|condensed|evaporated"
-    r"|spring|green onion|powdered|icing|spray|sesame oil|cream cheese)\b"
-)
-
-
-_FORMS = {"paste", "powder", "sauce", "juice", "leaf", "seed", "extract", "flake", "syrup", "dried", "ground"}
+_FORMS = set(_REQUESTS["forms"])
 
 
 def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
@@ -35,7 +26,7 @@ def lines_for(recipe: Recipe, thing: Thing) -> list[int]:
     found, said = _in_place(recipe, found, thing.where) or found, set(stems(thing.name))
     if thing.food and not thing.food.vague:
         found = [n for n in found if said <= set(stems(str(items[n][1])))] or found
-        found = [n for n in found if not _ANOTHER_FORM.search(items[n][1].name.lower())] or found
+        found = [n for n in found if not is_special_form(items[n][1])] or found
     if (
         thing.food and thing.food.group != "nut" and thing.food.name in ("nut", "fruit")
     ) or thing.what == "nuts":
@@ -96,6 +87,16 @@ def lines_in_part(recipe: Recipe, where: str) -> list[int]:
     return [n for n in lines if where and where in recipe.ingredients[n].section.lower()] or list(lines)
 
 
+def lines_of_part(recipe: Recipe, where: str) -> list[int]:
+    """The part's own lines, or else the one that is the body of it."""
+    if part := part_named(recipe, where):
+        return part.lines
+    bodies = _REQUESTS["bodies"].get(where, ())
+    return [n for kind in bodies for n, item in enumerate(recipe.ingredients) if is_among(item.food, [kind])][
+        :1
+    ]
+
+
 def kinship(recipe: Recipe, index: int, thing: Thing) -> int:
     """How naturally the thing takes this line's place: 0 for not at all."""
     old, new = recipe.ingredients[index].food, thing.food
@@ -114,6 +115,16 @@ def kinship(recipe: Recipe, index: int, thing: Thing) -> int:
     )
 
 
+def line_described(recipe: Recipe, word: str, thing: Thing) -> int | None:
+    """Of the lines that have the word, the one whose place the thing would best take."""
+    scores = {
+        n: kinship(recipe, n, thing) + 2 * (stems(thing.name)[-1] in stems(item.name))
+        for n, item in enumerate(recipe.ingredients)
+        if word and set(stems(word)) <= set(stems(item.text))
+    }
+    return max(filter(scores.get, scores), key=scores.__getitem__, default=None)
+
+
 def line_to_replace(recipe: Recipe, thing: Thing, *, surely: bool = False) -> int | None:
     """For "use tofu" or "make it with lamb": the line that it would stand in for, if one is clearly that.
 
@@ -122,6 +133,12 @@ def line_to_replace(recipe: Recipe, thing: Thing, *, surely: bool = False) -> in
     starches = [n for n, item in enumerate(recipe.ingredients) if is_other_starch(item.food, thing.food)]
     if starches and is_among(thing.food, ["vegetable"]):
         return starches[0]
+    titled = [n for n in range(len(recipe.ingredients)) if "in_title" in roles_of(recipe, n)]
+    is_meaty = surely and is_among(thing.food, KINSHIP["meaty"])
+    if is_meaty and [family_of(recipe.ingredients[n].food) for n in titled if is_needed(recipe, n)][:1] == [
+        "protein"
+    ]:
+        return next(n for n in titled if is_needed(recipe, n))
     has_beans = is_among(thing.food, ["bean", "chickpea"])
     main = ["bean", "chickpea"] if has_beans else ["meat", "poultry", "fish", "shellfish"]
     scores = {

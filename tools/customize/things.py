@@ -4,8 +4,9 @@ import re
 
 from tools.base.data import load_toml
 from tools.customize.parts import PART_NAMES, part_named
+from tools.customize.swapping import KINSHIP
 from tools.customize.targets import is_in
-from tools.customize.wishes import Thing
+from tools.customize.wishes import VAGUE_COUNTS, Thing
 from tools.recipe.foods import food_named
 from tools.recipe.numbers import DIGITS, NUMBER, SPELLED, as_fraction, parse_number
 from tools.recipe.recipe import Recipe
@@ -21,7 +22,7 @@ FIRST_LISTED, FIRST_UNLISTED, FIRST_DIET, MOST_THINGS = 0xE000, 0xE100, 0xE200, 
 _MEASURE = rf"(?:{UNIT}|(?:(?:big|small|large|good) )?{any_form_of(PIECES)}\b)"
 AMOUNT = rf"(?:{NUMBER} ?{_MEASURE}|{DIGITS}(?![\d%x])|(?:one|two|three|four|five|six|eight|ten)\b)"
 _AMOUNT_BEFORE = re.compile(
-    rf"(?<![\w/.])({AMOUNT}|an?(?= (?:extra |more )?$)|a (?:few|couple(?: of)?) {_MEASURE}|handful|pinch) "
+    rf"(?<![\w/.])({AMOUNT}|an?(?= (?:extra |more )?$)|a (?:few|couple(?: of)?) {_MEASURE}|a couple|handful|pinch) "
     r"(?:of )?(?:the )?(?P<extra>(?:more|extra) )?$"
 )
 _ADJECTIVES = re.compile(rf"(?:\b(?:{_REQUESTS['adjectives']}) )+$")
@@ -38,7 +39,8 @@ _PART_ASKED = re.compile(
     rf"\b(?:the|no|more|extra|less|double|without|skip|bought|made) (?:\w+ )??({PART_NAMES})\b"
 )
 _ELSEWHERE = re.compile(
-    r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)|(to serve))\b"
+    r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)"
+    r"|(to serve)|(?:in )?between the (layers))\b"
 )
 
 
@@ -92,9 +94,13 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
         things[mark := chr(first + len(things))] = thing
         if amount:
             before = before[: amount.start()] + (
-                "add " if amount["extra"] and amount[1] not in ("a", "an") else amount["extra"] or ""
+                "add " if amount["extra"] and amount[1] not in VAGUE_COUNTS else amount["extra"] or ""
             )
-        result, position = result + before + mark, end
+        # "Eggplant parmesan" is another dish, where "eggplant" alone may be an addition.
+        is_rival = (
+            is_among(thing.food, KINSHIP["meaty"]) and stems(text[end:])[:1] == stems(recipe.title)[-1:]
+        )
+        result, position = result + before + mark + " instead" * is_rival, end
     return result + text[position:], things
 
 
@@ -110,7 +116,7 @@ def _in_digits(amount: str) -> str:
     """A bare "a" stays, as it may be no amount at all."""
     amount = re.sub(r"^(?=handful|pinch)", "1 ", re.sub(r"^a few", "3", amount))
     number = re.match(SPELLED, amount)
-    if not number or amount in ("a", "an"):
+    if not number or amount in VAGUE_COUNTS:
         return amount
     return as_fraction(parse_number(number[0])) + amount[number.end() :]
 
@@ -145,8 +151,10 @@ def _flavor_of(named: Named, text: str, recipe: Recipe) -> Named:
     """Said of a lemon cake, "chocolate cake" names only chocolate."""
     said = text[named.start : named.end]
     flavor, _, dish = said.rpartition(" ")
-    is_variant = stems(dish) == stems(recipe.title)[-1:] and said not in recipe.title.lower()
-    if is_variant and is_among(food_named(said), ["prepared", "sweet"]) and (food := food_named(flavor)):
+    title = " ".join(stems(recipe.title))
+    is_variant = title.endswith(singular(dish)) and said not in recipe.title.lower()
+    is_dish = is_among(food_named(said), ["prepared", "sweet"]) or singular(dish) in _REQUESTS["dishes"]
+    if is_variant and is_dish and (food := food_named(flavor)):
         return Named(food.name, named.start, named.start + len(flavor))
     return named
 

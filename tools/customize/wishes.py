@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from tools.recipe.foods import Food
 
+# These are amounts only of a food that is counted.
+VAGUE_COUNTS = {"a": "1", "an": "1", "a couple": "2"}
+
 
 @dataclass(frozen=True)
 class Thing:
@@ -22,11 +25,14 @@ class Thing:
 @dataclass(frozen=True)
 class Wish:
     kind: str
-    """A `kind` of requests.toml, or `goal`."""
+    """A `kind` of requests.toml, or `goal`, or `extra` for one of extras.toml."""
     olds: tuple[Thing, ...] = ()
     news: tuple[Thing, ...] = ()
     factor: float = 1
     """Of an amount; for a goal, above 1 for more and below for less."""
     amount: str = ""
     goal: str = ""
+    extra: str = ""
     where: str = ""
+    unlike: str = ""
+    """A word of the line to be replaced: the "red" of "green onions instead of red"."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import dropwhile
 
 from tools.base.errors import BadInput
 from tools.base.text import capitalized, joined, one_line
@@ -19,6 +20,7 @@ from tools.recipe.step_words import STEP_WORDS, sentence_at
 from tools.recipe.titles import retitled
 from tools.recipe.words import stems
 
+_VESSEL = re.compile(r" (?:dish|plate|tin|pan|stone)\b")
 _SHARES = {
     Fraction(1): "the",
     Fraction(1, 2): "half of the",
@@ -127,6 +129,7 @@ def _own_links(recipe: Recipe, index: int) -> list[Link]:
         link
         for link in links_of(recipe)
         if link.means(index)
+        and not _VESSEL.match(str(recipe.steps[link.step]), link.end)
         and not (link.food and is_staple(link.food) and item.food and item.food.group != link.food.group)
     ]
     made = set(STEP_WORDS["made"]) - {
@@ -145,6 +148,9 @@ def _own_links(recipe: Recipe, index: int) -> list[Link]:
     # In "the semolina and flour", the flour is the line that nothing else names.
     claimed = {other for link in links_of(recipe) for other in link.meant}
     is_named = any(link.food is item.food for link in links)
+    # Before the bacon is named at all, "the meat" is that of the clams.
+    if is_named and any(other.food and other.food.group == "shellfish" for other in recipe.ingredients):
+        by_name = list(dropwhile(lambda link: link.food and link.food.vague, by_name))
     return [
         link
         for link in by_name or links

@@ -50,7 +50,9 @@ def renamed(recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, name: 
     is_loose = link.food and (
         link.food.vague or link.food.group not in ("vegetable", "fruit", "legume", "herb", "dairy")
     )
-    if is_still_true and is_loose and name == new.name and new.contains >= old.contains:
+    # Whoever has asked for panko looks for that word.
+    is_said = stems(step[link.start : link.end])[-1] in stems(name) or bool(link.food and link.food.vague)
+    if is_still_true and is_loose and is_said and name == new.name and new.contains >= old.contains:
         return []
     start, end = _described(step, link, old, new)
     article = re.search(r"\b(?:an?|one|each) $", step[:start], re.I)

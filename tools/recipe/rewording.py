@@ -157,7 +157,7 @@ def _rejoined(sentence: str, joiners: list[str], spans: list[Span], kept: list[i
         return ""
     links = ["", *(joiners[number] for number in kept[1:])]
     # "Drain, rinse and peel" less its last clause still needs its "and".
-    if links[-1] == ", " and kept[-1] < len(spans) - 1:
+    if links[-1] == ", " and kept[-1] < len(spans) - 1 and sentence[slice(*spans[kept[-2]])] != "Meanwhile":
         links[-1] = " and "
     clauses = (link + sentence[slice(*spans[number])] for link, number in zip(links, kept, strict=True))
     return capitalized("".join(clauses)) + "."

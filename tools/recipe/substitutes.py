@@ -19,6 +19,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restating import counted, labelled, purposes_of, restated
 from tools.recipe.restrictions import Restriction
 from tools.recipe.roles import applies, is_among, roles_of
+from tools.recipe.words import stems
 
 _GENERAL = load_toml(__file__, "substitutes.toml")
 _FREE_FROM = "free-from"
@@ -132,9 +133,9 @@ def _as_chosen(part: str, name: str) -> str:
     item, chosen = Ingredient(re.sub(r"^[\d/]+ x ", "", part)), Ingredient(name)
     if not (item.food and chosen.food):
         return ""
-    if item.food is chosen.food and chosen.name != name:
-        return part.replace(item.name, name) if name.rpartition(" ")[0] not in part else part
-    if item.food is chosen.food or (
+    if item.food is chosen.food:
+        return part if set(stems(name)) <= set(stems(part)) else part.replace(item.name, name)
+    if (
         item.food.is_a(chosen.food.name)
         and chosen.food.name in _GENERAL["stand_for_any"]
         and chosen.food.group != "dairy"
@@ -174,7 +175,9 @@ def _made(
 ) -> tuple[int, Substitute] | None:
     """The option in this recipe's amounts, and how much doubt is left in it: 0 for none."""
     if use == _FREE_FROM:
-        plain = [free_from(str(old), restrictions, certain=True)]
+        # "(With shrimp paste)" is no longer true of the one to buy.
+        bare = re.sub(r" \((?:with|contains|made with) [^)]*\)", "", str(old))
+        plain = [free_from(bare, restrictions, certain=True)]
         if plain == [str(old)] or is_among(old.food, _GENERAL["never_free_from"]):
             return None
     else:

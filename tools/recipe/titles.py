@@ -105,11 +105,12 @@ def everyday_name(item: Ingredient) -> str:
     general = [name for name in (item.food.lineage[1:] if item.food else ()) if name in said]
     if (
         general
+        and not item.name.endswith("chips")
         and (food := food_named(general[-1]))
         and not (food.vague or food.is_a("nut", "seed", "bean", "pea", "syrup", "sugar"))
     ):
         return general[-1] + "s" * (item.name.endswith("s") and said[-1] == general[-1])
-    return re.sub(r"^(?:young|canned|cooked|ground|unsweetened) ", "", item.name)
+    return re.sub(r"^(?:young|canned|cooked|ground|unsweetened) | fillets$", "", item.name)
 
 
 def retitled(recipe: Recipe, index: int, new: Ingredient | None) -> Recipe:
