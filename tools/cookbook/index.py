@@ -21,7 +21,8 @@ from tools.base.errors import StoreError
 from tools.base.job import Progress, report
 from tools.models.interfaces import Vectors
 
-_GRAPH = {"space": "cosine", "ef_search": 200}
+# A photo lies far from every caption, so the search must go wide to find the nearest ones.
+_GRAPH = {"space": "cosine", "ef_search": 1000}
 
 
 class DamagedIndex(StoreError):
