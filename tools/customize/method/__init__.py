@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 
 from tools.base.text import one_line
 from tools.customize.method.ahead import make_ahead
+from tools.customize.method.bought import bought
 from tools.customize.method.detail import asks_only_for_detail, more_detail, without_quotes
 from tools.customize.method.dictated import renamed, step_added, step_removed, step_rewritten
 from tools.customize.method.draft import Proposal, with_times
 from tools.customize.method.equipment import other_heat, other_pan, other_tool
+from tools.customize.method.portions import other_dish
 from tools.customize.method.quicker import quicker
 from tools.customize.method.safety import unsafe_reason
 from tools.customize.method.settings import heat_set, temperature_set, time_set
@@ -25,7 +27,7 @@ _Proposer = Callable[[Recipe, str], Proposal | None]
 # A wish may draw on every group, but on only one in each: an air fryer is itself the way to be quicker.
 _GROUPS: tuple[tuple[_Proposer, ...], ...] = (
     (temperature_set, heat_set),
-    (owned_instead, other_heat, other_pan, time_set, quicker),
+    (owned_instead, other_dish, other_heat, other_pan, time_set, quicker),
     (other_tool,),
     (one_pot, simpler),
     (regrouped, more_detail),
@@ -34,12 +36,13 @@ _GROUPS: tuple[tuple[_Proposer, ...], ...] = (
 
 
 def propose_method(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Proposal | None:
-    """The edits and remarks, or None where the wish is not about the method.
-
-    Nothing here chooses a food, so `restrictions` bind only through the checker.
-    """
+    """The edits and remarks, or None where the wish is not about the method."""
     typed = one_line(wish)
-    proposal = _dictated(recipe, typed) or _understood(recipe, plain(typed))
+    proposal = (
+        _dictated(recipe, typed)
+        or bought(recipe, plain(typed), list(restrictions))
+        or _understood(recipe, plain(typed))
+    )
     return (with_times(recipe, proposal[0]), proposal[1]) if proposal else None
 
 

@@ -74,7 +74,14 @@ class Action:
     @cached_property
     def _subjects(self) -> dict[str, str]:
         foods = {"about": kinds_of(self.foods), "uses": kinds_of(self.in_use)}
-        return {"text": self.text, "dish": self.dish, "method": self.method, "listed": self.listed, **foods}
+        return {
+            "text": self.text,
+            "dish": self.dish,
+            "all": f"{self.dish}. {self.method}",
+            "method": self.method,
+            "listed": self.listed,
+            **foods,
+        }
 
     def matches(self, rule: Mapping[str, Any]) -> bool:
         """Whether it meets every condition of a rule in a data file; see the top of actions.toml."""

@@ -60,9 +60,20 @@ def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
         for action in draft.actions
     ):
         raise Declined(cooker["unsuited"])
-    if not is_part and any(action.matches(_DATA["bake"]) for action in draft.actions):
+    if not (is_part or WORDS["soup"].search(recipe.title)) and any(
+        action.matches(_DATA["bake"]) for action in draft.actions
+    ):
         raise Declined(cooker["unsuited"])
-    rule = next(rule for rule in _DATA["times"] if main.matches(rule))
+    is_added_later = any(
+        each.names_food and each.matches(_DATA["adds_seafood"])
+        for each in draft.actions
+        if each.step > main.step
+    )
+    rule = next(
+        rule
+        for rule in _DATA["times"]
+        if main.matches(rule) and not (is_added_later and "is_for_seafood" in rule)
+    )
     if name not in rule:
         raise Declined(rule["decline"])
     _rewrite_main(draft, main, cooker, rule[name])
@@ -71,7 +82,7 @@ def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
         drop_preheating(draft)
     if name == "slow" and main.matches(_DATA["beans"]) and not _boils_hard(draft, main):
         draft.precede(main, _DATA["beans"]["first"])
-    draft.substitute(WORDS[cooker["other"]], f"the {cooker['name']}")
+    draft.substitute(_old_vessel(draft, main, cooker), f"the {cooker['name']}")
     edits = draft.edits()
     second = Draft(apply_edits(recipe, edits))
     if "vessel" in cooker:
@@ -79,6 +90,13 @@ def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
     liquid = list(_less_liquid(recipe, main, cooker))
     remarks = [cooker["remark"], *(each["remark"] for each in _DATA["cautions"] if main.matches(each))]
     return [*edits, *second.edits(), *liquid], remarks + [cooker["less_liquid"]] * bool(liquid)
+
+
+def _old_vessel(draft: Draft, main: Action, cooker: dict[str, Any]) -> re.Pattern[str]:
+    """What the cooker takes the place of. A pot in which nothing is browned first is not needed at all."""
+    earlier = draft.actions[: draft.actions.index(main)]
+    is_browned = any(action.place == "hob" for action in earlier)
+    return WORDS[cooker["other"] + ("" if is_browned else f"|{_DATA['pot']}")]
 
 
 def _continue_in_it(draft: Draft, main: Action, cooker: dict[str, Any]) -> list[Action]:
@@ -133,7 +151,9 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
     if main.matches(_DATA["braise"]):
         cue = cue or _DATA["braise"]["cue"]
     elif (meat or not _meat_set_aside(draft, main)) and not main.matches(_DATA["browned_mince"]):
-        cue = with_doneness(cue, doneness(draft.recipe, main, whole_pot=True))
+        cue = with_doneness(
+            cue, doneness(draft.recipe, main, whole_pot=not main.matches({"uses": "{shellfish}"}))
+        )
     signs = cue.partition("until ")[2]
     release = _DATA["release"]["quick" if main.matches(_DATA["release"]) else "natural"]
     if added and main.matches(_DATA["drained"]) and not WORDS["water"].search(added):
@@ -141,7 +161,7 @@ def _rewrite_main(draft: Draft, main: Action, cooker: dict[str, Any], time: str)
     text = cooker["cook"].format(
         time=time, release=release, with_foods=cooker["with"].format(added) if added else ""
     )
-    if WORDS[cooker["other"]].search(draft.text(main.step)[: main.start]):
+    if _old_vessel(draft, main, cooker).search(main.method):
         text = text.removeprefix(f"transfer to the {cooker['name']}, ")
     text += cooker["until"].format(signs) if signs else ""
     _as_own_sentence(draft, main, text + f". Lift out the {meat}" * bool(meat))

@@ -37,14 +37,12 @@ def more_detail(recipe: Recipe, wish: str) -> Proposal | None:
     tips = [tip for trouble in _TROUBLES if WORDS[trouble["words"]].search(wish) for tip in trouble["tips"]]
     is_troubled = tips and WISHES.find("every_time", wish)
     is_asked = WISHES.find("detail", wish) or asks_only_for_detail(wish)
-    if not (is_asked or is_queried or is_troubled) or WISHES["less detail"].search(wish):
+    if not (is_asked or is_queried or is_troubled) or WISHES["less detail|{what_to_use}"].search(wish):
         return None
     steps = steps_named(recipe, wish) or sorted({action.step for action in quoted or _meant(draft, wish)})
-    guard = advised(recipe, tips, steps or None) or advised(recipe, tips * (not steps_named(recipe, wish)))
-    edits = [
-        *guard,
-        *spelled_out(apply_edits(recipe, guard), steps or (() if guard else range(len(recipe.steps)))),
-    ]
+    edits = spelled_out(recipe, steps or (() if advised(recipe, tips) else range(len(recipe.steps))))
+    fuller = apply_edits(recipe, edits)
+    edits += advised(fuller, tips, steps or None) or advised(fuller, tips * (not steps_named(recipe, wish)))
     for step in () if edits else steps:
         edits += advised(recipe, _DATA["last_resorts"], [step])
     if not edits:
@@ -72,7 +70,7 @@ def advised(
 def asks_only_for_detail(wish: str) -> bool:
     """Then "how hot" is not about chilies, nor "I always ruin rice" about the amount of rice."""
     said = plain(wish)
-    others = "firm_wish" if WISHES.find("write_in", said) else "other_wish"
+    others = "firm_wish" if WISHES.find("write_in", said) or _QUOTED.match(said) else "other_wish"
     asks = WISHES.find("detail", said) or ("?" in said and WISHES.find("write_in", said))
     return bool(asks) and not (WISHES.find(others, _QUOTED.sub(" ", said)) or restrictions_told(wish))
 
@@ -188,7 +186,7 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
             or WORDS["{vague}|until (?:set|thick|thickened)"].fullmatch(first)
             or _is_only_tender(action, first)
         )
-        and not re.search("°|degrees", head)
+        and (cue or not re.search(r"\b(?:to|reaches|reads) \d+ ?(?:°|degrees)", head))
     ):
         cue = f"until {worded(draft.recipe, rule['cue'])}{comma}{rest}"
     elif cue and _lacks_a_test(action, rule):

@@ -65,7 +65,7 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
     if _lacks(wish, "oven") and _has(wish, "top_grill") and finishing_bake(Draft(recipe)):
         return move(recipe, "broiled_top")
     verbs = [word for word in word_forms(wish) if WISHES["{side_job}"].fullmatch(word)]
-    verbs += ["melt"] * bool(WISHES.find("bain_marie", wish))
+    verbs += ["melt"] * bool(WISHES["{bain_marie}|the chocolate(?! \\w)"].search(wish))
     only = (*(found.food.name for found in find_foods(wish)), *verbs)
     for appliance in ("air_fryer", "microwave"):
         if _has(wish, appliance) and not (

@@ -253,7 +253,8 @@ def _finish_on_the_hob(draft: Draft) -> None:
     cook_pasta_fully(draft)
     for action in draft.actions:
         if action.names_food and action.matches(_DATA["crumbs"]):
-            draft.rewrite(action, f"{action.text}, {_DATA['crumbs']['say']}")
+            comma = "," * draft.text(action.step).startswith(" ", action.end)
+            draft.rewrite(action, f"{action.text}, {_DATA['crumbs']['say']}{comma}")
             return
 
 

@@ -29,7 +29,9 @@ from tools.recipe.timing import durations_in
 
 _DATA = load_toml(__file__, "quicker.toml")
 _SAVINGS = [
-    rule for kind in ("waiting", "cooking") for rule in load_toml(__file__, f"savings/{kind}.toml")["savings"]
+    rule
+    for kind in ("waiting", "stewing", "hob", "oven")
+    for rule in load_toml(__file__, f"savings/{kind}.toml")["savings"]
 ]
 
 
@@ -49,9 +51,8 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
     before = _total(recipe)
     if limit and before <= limit and not skipped:
         return [], [f"It already takes about {written_time(before)}, so it fits as it is."]
-    first_edits, remarks = (
-        with_canned_pulses(recipe) if limit and limit < _DATA["canned"]["under"] else ([], [])
-    )
+    takes_cans = WISHES.find("has_cans", wish) or (limit and limit < _DATA["canned"]["under"])
+    first_edits, remarks = with_canned_pulses(recipe) if takes_cans else ([], [])
     draft = Draft(apply_edits(recipe, first_edits))
     savings = sorted(_savings(draft, limit), key=lambda saving: saving.minutes - saving.action.minutes)
     only_waits = skipped and not limit and not WISHES.find("faster", wish)
@@ -116,7 +117,11 @@ def _limit(wish: str) -> float | None:
     wish = re.sub(r"\b((?:in|got|have|under) [1-9][05])(?=\W*$|[,.]| tops| max)", r"\1 minutes", wish)
     for time in durations_in(wish):
         before, after = wish[: time.start], wish[time.end + 1 :]
-        is_alone = not re.search(r"\w", before + after.replace("please", ""))
+        is_alone = (
+            re.search(r"(?:^|[,.!;])\W*$", before)
+            and re.match(r"\s*(?:please)?\s*(?:$|[,.!;])", wish[time.end :])
+            and not WISHES["{cooking_verb}|cook|for"].search(wish)
+        )
         is_limit = (
             WISHES["{limit_before} $"].search(before) or WISHES["{limit_after}"].match(after) or is_alone
         )

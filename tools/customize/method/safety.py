@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tools.base.data import load_toml
 from tools.customize.method.actions import is_raw_meat
+from tools.customize.method.wishes import actions_named
 from tools.measure.wishes import Patterns, plain
 from tools.recipe.foods import Food, find_foods
 from tools.recipe.numbers import NUMBER, parse_number
@@ -27,7 +28,7 @@ def unsafe_reason(recipe: Recipe, wish: str) -> str | None:
     """Why the wish is dangerous and what to do instead, or None."""
     said = plain(wish)
     asked = _WORDS["{ruled_out}"].sub(" ; ", said)
-    facts = {*_people(said), *_times(asked), *_foods(recipe, said, asked)}
+    facts = {*_people(said), *_times(asked), *_long_wait(recipe, asked), *_foods(recipe, said, asked)}
     dish = ". ".join((recipe.title, *map(str, recipe.steps)))
     for hazard in _HAZARDS:
         if (
@@ -68,7 +69,7 @@ def _times(wish: str) -> Iterator[str]:
         yield "long"
     # With no scale, an inside temperature shows by its size which one is meant.
     wish = re.sub(
-        r"\b(\d{2,3})(?: degrees|°)(?! ?(?:c|f|celsius|fahrenheit)\b)",
+        r"\b(\d{2,3})(?: degrees|°|(?<=s \d\d\d)$|(?<=s \d\d)$)(?! ?(?:c|f|celsius|fahrenheit)\b)",
         lambda found: found[1] + ("c" if int(found[1]) < 100 else "f" if int(found[1]) < 165 else ""),
         wish,
     )
@@ -77,6 +78,15 @@ def _times(wish: str) -> Iterator[str]:
     )
     for found in temperatures_in(marked):
         yield from (f"under {limit}" for limit in (62, 70, 73, 93) if 25 < found.celsius < limit)
+
+
+def _long_wait(recipe: Recipe, wish: str) -> Iterator[str]:
+    """ "Marinate it on the counter" gives no time, so the recipe's own holds."""
+    if durations_in(wish) or _WORDS.find("cold", wish):
+        return
+    waits = (action.minutes for action in actions_named(recipe, wish) if action.place == "waiting")
+    if max(waits, default=0) > _MOST_MINUTES_WARM or _WORDS.find("stores", wish):
+        yield "long"
 
 
 def _kinds(foods: Iterable[Food]) -> Iterator[str]:

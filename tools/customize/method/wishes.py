@@ -72,7 +72,11 @@ def actions_named(recipe: Recipe, wish: str, *, by_verb_and_food: bool = False) 
 def lacks(wish: str, thing: str) -> bool:
     """`thing` is a pattern."""
     listed = "(?:{filler} (?:\\w+ ){1,2}(?:or|nor))?"
-    return bool(WISHES[f"{{lack}}{listed}{{filler}} (?:{thing})|(?:{thing})s? {{broken}}"].search(wish))
+    return bool(
+        WISHES[f"{{lack}}{listed}{{filler}} (?:{thing})|(?:{thing})s?(?: {{broken}}|{{has_none}})"].search(
+            wish
+        )
+    )
 
 
 def owned(wish: str, thing: str) -> str:
