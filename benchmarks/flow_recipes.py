@@ -8,6 +8,7 @@ triples leads from its line to the last food made; headings such as "For the sau
 """
 
 import argparse
+import gc
 import gzip
 import json
 import random
@@ -81,6 +82,8 @@ def growth(recipes: list[Recipe]) -> None:
         dict.fromkeys(step.text for recipe in recipes for step in recipe.steps if 100 < len(step.text) < 200)
     )
     lines = [item.text for recipe in recipes for item in recipe.ingredients][:40]
+    gc.collect()
+    gc.freeze()  # A full collection would walk the whole sample, which is no part of one recipe's cost.
     for length in (25, 50, 100, 200):
         recipe = Recipe.from_lines("A long recipe", lines, [f"{next(steps)} Wait." for _ in range(length)])
         milliseconds = timed(recipe)[1]

@@ -175,13 +175,15 @@ class SousApp(App[str], inherit_bindings=False):
 
     def on_rendered(self, message: backstage.Rendered) -> None:
         if message.page is self._page and message.form == self._form:
-            self._rendered = message
+            is_new_view, self._rendered = self._rendered is None, message
             if not self.recipe.has_class("draft"):
                 self._show_recipe(self._page)
+                if is_new_view and not self._page.warnings:
+                    self.recipe.scroll_to_text("SERVINGS =")  # Past a program's imports.
 
     def _choose_form(self, form: "Form | None") -> None:
         if form != self._form:
-            self._form = form
+            self._form, self._rendered = form, None
             self.recipe.scroll_home(animate=False)
 
     def _open_page(self, page: Page) -> None:

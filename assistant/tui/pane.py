@@ -69,6 +69,11 @@ class Pane(ScrollView, can_focus=False):
     def turn_page(self, direction: int) -> None:
         self.scroll_relative(y=direction * max(self.size.height - 2, 1), animate=False, immediate=True)
 
+    def scroll_to_text(self, start: str) -> None:
+        """To the first row that begins so, or else to the top."""
+        row = next((number for number, row in enumerate(self._rows) if row.text.startswith(start)), 0)
+        self.scroll_to(y=row, animate=False)
+
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         return selection.extract(self.text), "\n"
 

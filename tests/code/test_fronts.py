@@ -63,4 +63,4 @@ async def test_the_pane_shows_the_diagram_and_the_code_and_follows_edits(open_ap
         assert "def make(" in cook.app.clipboard
 
         await cook.type("", "f2")
-        assert "• 8 eggs" in cook.recipe
+        assert "→ 8 eggs" in cook.recipe

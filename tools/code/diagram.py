@@ -71,7 +71,8 @@ def rows_of(flow: Flow) -> Iterator[Row]:
         is_resumed = (
             straight and straight not in triple.portions and straight != flow.triples[place - 1].output
         )
-        action = verb(triple) + f" {flow.items[straight].label}" if is_resumed else verb(triple)
+        is_named = is_resumed and flow.items[straight].label not in added
+        action = f"{verb(triple)} {flow.items[straight].label}" if is_named else verb(triple)
         if triple.is_manual:
             yield Row(lead, hang, f"by hand: {triple.text}" if triple.output else triple.text, "manual")
         else:

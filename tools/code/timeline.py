@@ -39,7 +39,8 @@ def timeline_of(flow: Flow, schedule: Schedule, serving: Serving | None = None) 
         lines += [f"{capitalized(day or 'on the day')}:"] * (day != last_day)
         lines.append(f"{shown:>{width}}  {text}")
         last_day = day
-    return "\n".join((*lines, ESTIMATED))
+    # In a chat, the first line of a long plan has scrolled away by its end.
+    return "\n".join((*lines, start.replace("Start", "So start") + ESTIMATED))
 
 
 def _entries(flow: Flow, schedule: Schedule) -> Iterator[tuple[float, str]]:

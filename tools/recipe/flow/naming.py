@@ -74,7 +74,7 @@ def _base(recipe: Recipe, node: Node) -> str:
     if not others and (len(node.contents) == 1 or not first.is_pantry):
         return _short(first)
     both = node.contents if first.is_pantry else foods
-    pair = " and ".join(dict.fromkeys(map(_short, both)))
+    pair = " and ".join(dict.fromkeys(map(_short, both[:2])))
     if len(both) == 2 and len(pair.split()) <= _LONGEST_PAIR:
         return pair
     *words, last = _short(first).split()

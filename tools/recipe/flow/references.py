@@ -130,7 +130,9 @@ class References:
         if not (link and link.food):
             return None
         if not is_staple(link.food) and link.food not in self._missing:
-            return [] if is_alternative(self._recipe, link) else None
+            # Asking hashes the whole recipe, so the word "or" is looked for first.
+            near = self._recipe.steps[link.step].text[max(0, link.start - 4) : link.end + 4]
+            return [] if ("or " in near or "/" in near) and is_alternative(self._recipe, link) else None
         if phrase.noun in MADE and not phrase.tokens[-1].link:
             home = self._worktop.home(node) if (node := self._worktop.unlisted.get(link.food.name)) else None
             return [self._listed.of_batch(home, phrase)] if home else None

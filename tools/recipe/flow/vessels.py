@@ -100,7 +100,7 @@ def carry_out(worktop: Worktop, clause: Clause, found: Gathered) -> Batch:
 
 def _still_called(was: Node | None, batch: Batch, sources: list[Source]) -> str:
     """A sauce with more salt is the sauce, and with the pasta in it is not."""
-    added = [each for each in batch.contents if was and each not in was.contents]
+    added = set(batch.contents).difference(was.contents if was else ())
     is_same = (
         not any(each.is_among(WORDS["solid"]) for each in added)
         and sum(bool(each.node.called and each.node.contents) for each in sources) < 2
