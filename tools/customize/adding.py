@@ -45,6 +45,8 @@ def line_to_add(recipe: Recipe, name: str, amount: str = "", times: float = 1) -
         note = ""
     if is_among(food, ["chocolate"]) and "savory" in dish_roles(recipe):
         times /= 3
+    if is_among(food, ["grain", "pasta"]) and "soup" in dish_roles(recipe):
+        times /= 2
     if amount:
         line = f"{amount} {name}"
         note = note.removeprefix("cooked or canned, ") if re.search("can|tin", amount) else note
@@ -113,7 +115,8 @@ def add_line(draft: Draft, line: str, where: str = "", beside: Sequence[int] = (
                 sentence.format(name),
                 before=MOMENTS.get(moment, {}).get("before", False),
             )
-            if moment not in way.get("cooked_by", ()) and "first" in way:
+            is_cooked = moment in way.get("cooked_by", ()) or (moment == "batter" and "grated" in line)
+            if "first" in way and not is_cooked:
                 step = cook_first(draft, item, step)
             if cut := MOMENTS.get(moment, {}).get("cut"):
                 line = re.sub(r", (?:cut into small dice|diced|chopped|finely chopped)$", f", {cut}", line)

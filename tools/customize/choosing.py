@@ -178,6 +178,8 @@ def _fitting_form(draft: Draft, index: int, name: str) -> str:
             return str(rule["use"])
     if is_among(food, ["fish"]) and "fillets" in old.text and "fillet" not in name:
         return f"{name} fillets"
+    if is_among(old.food, ["dried fruit"]) and is_among(food_named(f"dried {name}"), ["dried fruit"]):
+        return name if is_among(food, ["dried fruit"]) or "fresh" in name else f"dried {name}"
     if name.endswith("pastry") and old.quantity and not old.quantity.unit and "(" not in old.text:
         return f"{name} sheets"
     part = old.food.name.rpartition(" ")[2]

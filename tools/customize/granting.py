@@ -147,7 +147,10 @@ def _is_for_frosting(recipe: Recipe, index: int, new: Thing) -> bool:
 
 
 def _share(draft: Draft, old: Thing, new: Thing) -> None:
-    if not lines_for(draft.recipe, old):
+    def weight(thing: Thing) -> float:
+        return sum(draft.recipe.ingredients[n].grams or 1 for n in lines_for(draft.recipe, thing))
+
+    if weight(new) > weight(old):
         old, new = new, old
     if old is new:
         lines = [n for n in [line_to_replace(draft.recipe, new, surely=True)] if n is not None]

@@ -20,5 +20,5 @@ def swap_half(draft: Draft, index: int, name: str) -> None:
     for item in (each for each in whole.recipe.ingredients if str(each) not in listed):
         uses = [link for each in draft.sentences() for link in each.links if link.means(index)]
         link = next((link for link in uses if not link.is_verb), uses[0])
-        join_list(draft, link, short_name(item))
+        join_list(draft, link, short_name(item).removesuffix(" mince"))
         draft.apply(Add(str(item).replace(", divided", "").partition(", plus")[0], link.step + 1))

@@ -85,6 +85,8 @@ def _beside(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link] | Non
             r" (?:mixture|is|are)\b", step[link.end :]
         ):
             return False
+        if re.search(moment.get("skip", "$^"), sentence.text, re.I):
+            return False
         if sentence.text.endswith("and set aside.") or "glaze" in roles_of(draft.recipe, link.ingredients[0]):
             return False
         if moment.get("mixing") and not re.search(r"\b(?:mix|combine|knead|work)\b", sentence.text, re.I):

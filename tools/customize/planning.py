@@ -195,7 +195,9 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
     )
     if not ranked:
         only = [
-            thing for thing, (_, kind) in scores.items() if kind == "use" and not lines_for(recipe, thing)
+            thing
+            for thing, (_, kind) in scores.items()
+            if kind == "use" and not lines_for(recipe, thing) and line_to_replace(recipe, thing) is None
         ]
         return tuple(only) if len(scores) == 1 and wish.kind not in _REASONS else ()
     at_hand = [thing for thing, (_, kind) in scores.items() if kind in ("have", "use") and thing != ranked[0]]

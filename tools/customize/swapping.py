@@ -10,7 +10,6 @@ from tools.base.text import capitalized
 from tools.customize.adding import add_line, cook_first
 from tools.customize.amounts import top_up
 from tools.customize.cooking import follow_cooking, rewrite
-from tools.customize.doneness import FLESH
 from tools.customize.draft import Draft
 from tools.customize.placing import join_list
 from tools.customize.starches import follow_starch
@@ -21,6 +20,7 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import amounts_of, short_name
 from tools.recipe.links import first_uses
 from tools.recipe.quantity import Quantity
+from tools.recipe.recipe import Recipe
 from tools.recipe.restating import counted, purposes_of
 from tools.recipe.restrictions import Restriction
 from tools.recipe.rewording import without_clauses
@@ -35,7 +35,6 @@ from tools.recipe.titles import everyday_name
 from tools.recipe.words import stems
 
 KINSHIP = load_toml(__file__, "kinship.toml")
-_ON_A_BASE = {"is": ["on_a_base"], "not": ["ground", "joint"]}
 _OF_WHOLE_EGGS = re.compile(r"separate the egg|^pasteuri[sz]ed", re.I)
 
 
@@ -214,8 +213,7 @@ def replace_or_drop(
         for part in draft.each(_yolks_and_whites(draft, index)):
             replace_or_drop(draft, part, [*restrictions, Restriction("egg")], prefer_dropping=False)
         return
-    # An alfredo without its chicken is still a dish.
-    is_spare = prefer_dropping and is_among(item.food, FLESH) and applies(_ON_A_BASE, roles_of(recipe, index))
+    is_spare = prefer_dropping and _is_spare(recipe, index)
     needed = is_needed(recipe, index) and not is_spare
     options = [] if prefer_dropping and not needed else substitutes_for(recipe, index, restrictions)
     group = item.food.group if item.food else ""
@@ -241,3 +239,15 @@ def replace_or_drop(
                 drop_preparation(draft, index)
             draft.apply(Remove(draft.line(index)))
             drop_orphaned_cues(draft)
+
+
+def _is_spare(recipe: Recipe, index: int) -> bool:
+    others = [
+        item.food for n, item in enumerate(recipe.ingredients) if n != index and (item.grams or 0) > 200
+    ]
+    return any(
+        is_among(recipe.ingredients[index].food, rule["foods"])
+        and applies(rule, roles_of(recipe, index))
+        and ("beside" not in rule or any(is_among(food, rule["beside"]) for food in others))
+        for rule in KINSHIP["spare"]
+    )
