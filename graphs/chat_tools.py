@@ -62,8 +62,8 @@ def recipe(turn: Turn, request: str) -> None:
 def ingredients(turn: Turn, request: str) -> None:
     """Name the foods in the attached photo."""
     if photo := turn.photo():
-        dish, foods = looking.identify(turn.kitchen, photo)
-        turn.say(dish and f"The nearest dish that I know is {dish}.", foods_seen(foods))
+        dish, foods = looking.identify(turn.kitchen, photo, titled=True)
+        turn.say(dish and f"It looks most like {dish}.", foods_seen(foods))
     elif turn.version:
         turn.say(*(f"• {item}" for item in turn.recipe.ingredients))
     else:
@@ -87,7 +87,7 @@ def customize(turn: Turn, request: str) -> None:
             raise
         # "Add bacon" after "make it vegan" is a change of mind. An allergy, or a person's diet, never gives way.
         firm = [*turn.people, *(each for each in asked if each.reason == "allergy")]
-        change = customizing.customize(before, request, firm, model)
+        change = customizing.customize(before, request, firm, model, turn.kitchen.hints)
         asked = [each for each in asked if not any(map(each.rules_out, change.recipe.ingredients))]
         turn.say(
             *(
@@ -108,7 +108,8 @@ def _customized(turn: Turn, request: str) -> Change:
     except Unclear:
         if not turn.kitchen.model.abilities.writes:
             raise
-    return customizing.customize(turn.recipe, request, turn.restrictions, turn.kitchen.model)
+    kitchen = turn.kitchen
+    return customizing.customize(turn.recipe, request, turn.restrictions, kitchen.model, kitchen.hints)
 
 
 def scale(turn: Turn, request: str) -> None:

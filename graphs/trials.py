@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from graphs.routing.intents import Intent, Request
 from tools.base.errors import BadInput, Declined, Unclear
@@ -32,14 +33,14 @@ class Trials:
 
     recipe: Recipe
     restrictions: Sequence[Restriction] = ()
+    hints: Hints | None = None
     _outcomes: dict[Request, Change | BadInput | Declined | Unclear] = field(default_factory=dict)
 
     def change(self, request: Request) -> Change:
         if request not in self._outcomes:
+            tools = CHANGES | {Intent.CUSTOMIZE: partial(customize, hints=self.hints)}
             try:
-                self._outcomes[request] = CHANGES[request.intent](
-                    self.recipe, request.text, self.restrictions
-                )
+                self._outcomes[request] = tools[request.intent](self.recipe, request.text, self.restrictions)
             except (BadInput, Declined, Unclear) as error:
                 self._outcomes[request] = error
         if isinstance(outcome := self._outcomes[request], Change):

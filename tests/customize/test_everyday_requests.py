@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import starter_file
 from tools.base.errors import Declined, Unclear
 from tools.customize.customize import customize, fit
 from tools.customize.reading import read_wishes
@@ -246,3 +247,8 @@ def test_a_fatty_roast_gets_a_leaner_cut():
         "Roast Pork", "1 kg pork belly | 1 tsp salt", "Rub the pork with the salt. Roast for 2 hours."
     )
     assert lines(customize(roast, "fewer calories"))[0] == "1 kg boneless pork shoulder"
+
+
+def test_a_tart_tin_is_no_taste():
+    with pytest.raises(Unclear, match="Which pans"):
+        customize(Recipe.from_text(starter_file("quiche-lorraine").read_text("utf-8")), "no tart tin")
