@@ -74,8 +74,13 @@ class Answerer:
     ) -> None:
         """`embed` is `encoder.encode` behind a cache; it is called once, with `note_texts()`."""
         self._search = Search(encoder, embed)
-        self._writer = model if model and model.abilities.writes else None
+        self._model = model
         self._find_recipes = find_recipes
+
+    @property
+    def _writer(self) -> ChatModel | None:
+        """Asked only when needed: choosing the default model imports torch."""
+        return self._model if self._model and self._model.abilities.writes else None
 
     def answer(
         self,
