@@ -87,7 +87,7 @@ def test_every_caption_is_for_a_food_in_the_table():
 
 
 def test_a_models_title_is_one_plain_line():
-    model = ScriptedModel(lambda prompt: ' "Pepperoni \x1bPizza."\nIt looks tasty.')
+    model = ScriptedModel(lambda prompt: ' The food is "Pepperoni \x1bPizza."\nIt looks tasty.')
     assert title_by(model, draw_pizza()) == "Pepperoni Pizza"
 
 

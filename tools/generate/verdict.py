@@ -14,7 +14,7 @@ from tools.recipe.foods import Food
 from tools.recipe.recipe import Origin, Recipe
 from tools.recipe.repair import list_missing_foods
 
-SURE = 0.6
+SURE = 0.7
 # A photo's cosine with the right dish's title is rarely under the first, with a wrong one's rarely over the second.
 _POOR_FIT, _GOOD_FIT = 0.05, 0.12
 _MOST_OTHERS = 3
