@@ -88,11 +88,12 @@ def _with_slots(clause: str, recipe: Recipe) -> tuple[str, dict[str, str]]:
     """The clause as the examples are written, and the food that each slot stands for."""
     text, things = with_marks(clause, recipe)
     foods: dict[str, str] = {}
+    headings = " ".join([recipe.title, *(item.section for item in recipe.ingredients)]).lower()
     # In "feta on lamb is a crime" it is the feta that goes.
     for mark, thing in sorted(things.items(), key=lambda each: _is_needed(recipe, each[1])):
         if is_in(recipe, thing):
             word = "OLD"
-        elif thing.name.rstrip("s") in recipe.title.lower():
+        elif thing.name.rstrip("s") in headings:
             word = "dish"
         else:
             word = "NEW" if thing.food and not Restriction(thing.what).is_diet else thing.name

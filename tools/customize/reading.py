@@ -31,6 +31,7 @@ _FILLER = re.compile(
 )
 _PRONOUN = re.compile(
     r"\b(add|include|swap|switch|replace|sub|substitute|remove|omit|skip|ditch|drop|lose|rid of"
+    r"|scrap|bin|nix|axe|delete|(?<!dont )(?<!never )use(?= \w+(?: up| instead)?(?:$|[,.;!?]))"
     r"|(?:leave|take)(?= \w+ out))"
     r" (?:it|them|those|em)\b"
 )

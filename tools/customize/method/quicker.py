@@ -113,6 +113,7 @@ def _between_clock_times(wish: str) -> float | None:
 
 
 def _limit(wish: str) -> float | None:
+    wish = re.sub(r"\b(within|inside|in under) the hour\b", r"\1 60 minutes", wish)
     wish = with_digits(re.sub(r"\bhalf (?:an )?hour\b", "30 minutes", wish))
     wish = re.sub(r"\b((?:in|got|have|under) [1-9][05])(?=\W*$|[,.]| tops| max)", r"\1 minutes", wish)
     for time in durations_in(wish):

@@ -76,6 +76,8 @@ def with_canned_pulses(recipe: Recipe) -> Proposal:
     for action in draft.actions:
         if action.matches(rule["soak"]):
             draft.rewrite(action, f"rinse the {joined(_undried(item) for item in dried)}")
+        elif action.matches(rule["hard_boil"]):
+            draft.rewrite(action, "cover with fresh water")
         elif action in cooking:
             minutes = rule["minutes_alone" if action.matches(rule["alone"]) else "minutes"]
             draft.rewrite(action, with_time(action, written_time(minutes)))
