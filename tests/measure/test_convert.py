@@ -207,3 +207,18 @@ def test_any_words_give_a_recipe_or_a_sentence(words):
 def test_an_awkward_amount_of_butter_is_in_tablespoons():
     shortbread = recipe("Shortbread", "Serves 8", "200 g butter", ["Beat the butter."])
     assert lines(convert(shortbread, "cups").recipe) == ["14 tbsp butter"]
+
+
+def test_named_units_outrank_the_country():
+    steps = method(convert(SPONGE, "I'm in Australia but want cups and fahrenheit").recipe)
+    assert "350°F" in steps and "8-inch round tin" in steps
+
+
+def test_a_list_without_commas_names_each_food():
+    bake = recipe("Bake", "", "1 cup almonds | 2 cups flour | 1 cup sugar", ["Mix everything."])
+    almonds, *others = lines(convert(bake, "almonds flour in grams").recipe)
+    assert almonds.endswith(" g almonds") and others == ["250 g flour", "1 cup sugar"]
+
+
+def test_an_answer_that_is_wanted_in_the_list_is_put_there():
+    assert "200 g sugar" in lines(convert(LOAF, "what is the sugar in grams? write that in the list").recipe)

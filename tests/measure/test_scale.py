@@ -47,6 +47,9 @@ from tools.recipe.timing import durations_in, temperatures_in
         ("tonight's and the same again to freeze", 8),
         ("3 of us, with enough for another night", 6),
         ("I only have half the beef", 2),
+        ("there's just one sorry onion", 2),
+        ("I have a pound and a half of beef", 3),
+        ("we've got two cups and a half of stock, and 8 people", 8),
     ],
 )
 def test_a_wish_sets_the_servings(wish, servings):
@@ -255,3 +258,20 @@ def test_any_words_give_a_recipe_or_a_sentence(words):
         assert scale(LOAF, " ".join(words)).recipe.servings > 0
     except SousError as error:
         assert str(error).endswith((".", "?"))
+
+
+@pytest.mark.parametrize(
+    ("wish", "eggs"),
+    [
+        ("I smashed an egg, which leaves me with 3", 3),
+        ("broke 1 egg and now I'm down to 2", 2),
+        ("I'm one egg short", 3),
+        ("three eggs were rotten", 1),
+        ("I spilled 50 g of the sugar", 3),
+        ("I broke 3 eggs into the bowl", 3),
+        ("about the eggs, I'm down to 2", 2),
+        ("we are down to 4 people and have plenty of eggs", 2),
+    ],
+)
+def test_an_amount_that_is_gone_is_not_what_there_is(wish, eggs):
+    assert scale(SPONGE, wish).recipe.ingredients[2].quantity.low == eggs

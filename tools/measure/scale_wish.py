@@ -8,7 +8,7 @@ from tools.base.data import load_toml
 from tools.base.errors import Unclear
 from tools.measure.wishes import Patterns
 from tools.recipe.amounts import amounts_in_line
-from tools.recipe.foods import find_foods
+from tools.recipe.foods import Mention, find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import ingredients_named
 from tools.recipe.line_words import LINKS, descriptors
@@ -51,6 +51,9 @@ def with_digits(wish: str) -> str:
     wish = re.sub(r"\b(this|that|the|last|which|big|small) one\b", r"\1", wish)
     wish = re.sub(rf"\b(?:{tens}[ -]{units}|{any_of(_SPELLED)})\b", number, wish)
     wish = re.sub(r"\b(\d{1,3}) and a half\b", r"\1.5", wish)
+    wish = WORDS[r"(?:an?|(?P<whole>\d{1,3})) (?P<of>{unit}) and a half"].sub(
+        lambda found: f"{found['whole'] or 1}.5 {found['of']}", wish
+    )
     wish = re.sub(r"\bhalf (?:a )?dozen\b", "6", wish)
     return re.sub(
         rf"\b(?:({DIGITS}) |an? )?dozen\b", lambda found: str(round(12 * parse_number(found[1] or "1"))), wish
@@ -179,6 +182,10 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
     listed = {found: lines for found, lines in named.items() if lines}
     for found, lines in listed.items():
         name = wish[found.start : found.end]
+        same = [item for item in lines if item.food is lines[0].food]
+        if loss := _after_a_loss(wish, found, same):
+            stocks.append(loss)
+            continue
         if after := WORDS["{weighs}"].match(wish, found.end + 1):
             amount, span = after["amount"], (found.start, after.end())
         elif before := _amount_before(wish[: found.start]):
@@ -187,10 +194,29 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
             amount, span = only[0], only.span()
         else:
             continue
-        have = Ingredient(re.sub(r"^an? (?=\d)|\bsingle ", "", f"{amount.strip()} {name}"))
-        same = [item for item in lines if item.food is lines[0].food]
-        stocks.append(Stock(_share(have, same), lines[0], span))
+        stocks.append(Stock(_share(_as_line(amount, name), same), lines[0], span))
     return stocks
+
+
+def _as_line(amount: str, name: str) -> Ingredient:
+    return Ingredient(re.sub(r"^an? (?=\d)|\bsingle ", "", f"{amount.strip()} {name}"))
+
+
+def _after_a_loss(wish: str, food: Mention, lines: list[Ingredient]) -> Stock | None:
+    """In "I dropped an egg" the amount is what is gone. What is said to be left outranks it."""
+    name = wish[food.start : food.end]
+    gone = WORDS[
+        "(?P<verb>{lost_before} )?(?P<amount>{n}(?:[ -]?{unit})?|an?)(?: of)?(?: the| my)? $"
+    ].search(wish[: food.start].rstrip() + " ")
+    is_lost = gone and (gone["verb"] or WORDS["{lost_after}"].match(wish, food.end + 1))
+    if not (gone and is_lost) or WORDS["in|into"].match(wish, food.end + 1):
+        return None
+    rest = wish[food.end :]
+    if left := WORDS.find("rest_left", rest) or _only_amount(rest):
+        amount = left.groupdict().get("amount") or left[0]
+        return Stock(_share(_as_line(amount, name), lines), lines[0], (gone.start(), food.end + left.end()))
+    lost = _as_line(re.sub("^an?$", "1", gone["amount"]), name)
+    return Stock(1 - _share(lost, lines), lines[0], (gone.start(), food.end))
 
 
 def _only_amount(wish: str) -> re.Match[str] | None:
@@ -198,7 +224,7 @@ def _only_amount(wish: str) -> re.Match[str] | None:
     amounts = [
         found
         for found in WORDS[
-            "{n}[ -]?{unit}|(?<=have ){n}(?= left|\\W*$|,)|(?<=got ){n}(?= left|\\W*$|,)"
+            "{n}[ -]?{unit}|{n}(?= left)|(?:(?<=have )|(?<=got )|(?<=im down to )){n}(?=\\W*$|[,.] )"
         ].finditer(wish)
         if not WORDS["(?:{asks_for}|{recipes_own})(?: an?| the)? $"].search(wish[: found.start()])
         and not WORDS["{n}[ -]?(?:cm|inch(?:es)?|in)"].fullmatch(found[0])
@@ -224,12 +250,26 @@ def _amount_before(text: str) -> str:
             between & {*PIECES, "single"} or WORDS["{limited}"].search(text)
         )
         if (
-            describes
+            (describes or _is_any_adjective(text, found))
             and not is_article
             and not WORDS["(?:{asks_for}|{serving_word}) $"].search(text[: found.start()])
         ):
             return text[found.start() :]
     return ""
+
+
+def _is_any_adjective(text: str, number: re.Match[str]) -> bool:
+    """The "sad" of "I have 2 sad carrots", which no list of words foresees."""
+    rest = text[number.end() :]
+    return bool(
+        number[0].isdecimal()
+        and re.fullmatch(r"(?: [a-z]*[a-rt-z]){1,2} ", rest)
+        and WORDS["{has} $"].search(text[: number.start()])
+        and not WORDS["{people}|{filler}|{arriving}|{batches}|{unit}|{negated}|no|more|extra|less"].search(
+            rest
+        )
+        and not set(stems(rest)) & (LINKS | CONTAINERS | PIECES)
+    )
 
 
 def _counted_in(item: Ingredient) -> str:

@@ -60,13 +60,22 @@ def _kinds(wish: str) -> tuple[set[str], set[str]]:
     return wanted - unwanted or wanted, unwanted
 
 
+def _as_listed(recipe: Recipe, name: str) -> list[str]:
+    """Without its comma, "oats, flour" reads as one food. The recipe shows that it is two."""
+    words = name.split()
+    lines = [set(ingredients_named(recipe, word)) if find_foods(word) else set() for word in words]
+    return words if all(lines) and not set.intersection(*lines) else [name]
+
+
 def _named_lines(recipe: Recipe, wish: str) -> frozenset[int] | None:
     clauses = [part for part in re.split(r"[.;!?]| but | then | also | oh ", wish) if part]
     text = " ; ".join(WORDS["{other_wish}"].sub(" ", clause) for clause in clauses)
     text, *excepted = WORDS["{except}"].split(text, maxsplit=1)
 
     def named(words: str) -> frozenset[int]:
-        names = (words[found.start : found.end] for found in find_foods(words))
+        names = (
+            name for found in find_foods(words) for name in _as_listed(recipe, words[found.start : found.end])
+        )
         return frozenset(index for name in names for index in ingredients_named(recipe, name))
 
     if not WORDS.find("everything", text) and (lines := named(text)):
@@ -98,6 +107,8 @@ def read_wanted(recipe: Recipe, wish: str) -> Wanted:
         if not WORDS.find("just_convert", wish):
             raise Unclear(_QUESTION)
         kinds = {"us" if _mostly_metric(recipe) else "metric"}
+    # The units that a cook names outrank those of their country.
+    kinds -= {system for system, others in _MEASURES["overruled_by"].items() if kinds.issuperset(others)}
     if {"metric", "us"} <= kinds:
         # "This is an American recipe and I am in France."
         kinds.remove("metric" if _mostly_metric(recipe) else "us")
