@@ -29,6 +29,11 @@ class Candidate:
 def checked(candidate: Candidate, restrictions: Sequence[Restriction]) -> Candidate | None:
     """Repaired and fitted to the restrictions; None if a fault remains."""
     recipe, remarks = candidate.recipe, list(candidate.remarks)
+    # The checker has little to hold against lines that name no food.
+    if candidate.written and 2 * sum(bool(item.food) for item in recipe.ingredients) <= len(
+        recipe.ingredients
+    ):
+        return None
     # A stored recipe's line that seems unused is more often one that the checker misread.
     repairs = [*list_missing_foods(recipe), *(drop_unused_foods(recipe) if candidate.written else ())]
     if len(repairs) > _MOST_REPAIRS:

@@ -27,6 +27,10 @@ class PhotoEncoder(TextEncoder, Protocol):
 
     def encode_photos(self, photos: Sequence[Image]) -> Vectors: ...
 
+    def encode_regions(self, photos: Sequence[Image]) -> Vectors:
+        """For each photo its vector, then its regions'."""
+        ...
+
 
 @dataclass(frozen=True)
 class Abilities:

@@ -17,8 +17,10 @@ def softmax(logits: Sequence[float] | Vectors) -> Vectors:
 
 def log_odds(probabilities: Vectors) -> Vectors:
     bounded = probabilities.clip(_DOUBT, 1 - _DOUBT)
-    return np.log(bounded / (1 - bounded))
+    odds: Vectors = np.log(bounded / (1 - bounded))
+    return odds
 
 
 def probability(odds: Vectors) -> Vectors:
-    return 1 / (1 + np.exp(-odds))
+    chances: Vectors = 1 / (1 + np.exp(-odds))
+    return chances

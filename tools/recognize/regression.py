@@ -31,4 +31,5 @@ class Regression:
     def weights(self, vector: Vectors) -> Vectors:
         """They add up to 1: what the near examples leave over goes to all alike. Some are negative."""
         weights: Vectors = self.inverse @ np.exp(self.sharpness * (self.examples @ vector - 1))
-        return weights + (1 - weights.sum()) / len(weights)
+        weights += (1 - weights.sum()) / len(weights)
+        return weights

@@ -125,6 +125,6 @@ class _Lessons:
             head,
             Task(len(truth), collate, loss_of, f"Training the {name}"),
             Schedule(self.steps, _BATCH, rate, weight_decay=0.05, seed=self.seed),
-            self.checkpoints and Checkpoints(self.checkpoints / run),
+            Checkpoints(self.checkpoints / run) if self.checkpoints else None,
         )
         head.cpu()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from prompts import render
 from tools.generate.write import SCHEMA, prompt_for, reply_for
 from tools.recipe.recipe import Recipe
+from tools.recognize.title import TITLE_OPENING
 
 KINDS = ("title", "ingredients", "recipe")
 
@@ -25,7 +26,7 @@ def pairs(recipe: Recipe, retrieved: Sequence[Recipe], random: Random) -> list[P
     """
     first, second, third, fourth = random.choices(retrieved, k=4)
     return [
-        Pair(render("train_title"), f" The food is {recipe.title}."),
+        Pair(render("train_title"), f" {TITLE_OPENING}{recipe.title}."),
         Pair(
             render("train_ingredients", first=_names(first), second=_names(second)),
             f" The ingredients are: {_names(recipe)}.",

@@ -38,7 +38,7 @@ def compute_in_int8(part: torch.nn.Module, head: torch.nn.Module | None = None) 
     def convert(place: tuple[torch.nn.Module, str, Any]) -> None:
         parent, name, layer = place
         converted = _Int8Linear(layer, shared)
-        if layer is head:
+        if head and layer is head:
             converted.weight = layer.weight  # A yes or a no is read from its exact rows.
         setattr(parent, name, converted)
 
