@@ -54,6 +54,10 @@ def make():
     [
         ("how much sugar is there in all", r"^250 g of sugar in all: 150 g brown sugar; 100 g powdered"),
         ("how much sugar for the icing", r"^100 g powdered sugar \(for the icing\)\.$"),
+        ("how much sugar, including the icing", "^250 g of sugar in all"),
+        ("how much sugar without the icing", r"^150 g brown sugar\.$"),
+        ("what do the brown and the powdered sugar come to", "^250 g in all"),
+        ("how much are the walnuts plus the chocolate together", "^130 g in all"),
         ("how much salt", "do not list salt"),
         ("oven temp in celsius?", r"^350°F \(1(75|80)°C\)"),
         ("how long does it bake", r"^Step 3: Bake for 35–40 minutes[^\n]*$"),
@@ -218,3 +222,17 @@ def test_no_tuning_question_is_answered_wrongly():
 def test_braising_cuts_stand_in_for_each_other(make):
     roast = Recipe.from_lines("Pot Roast", ["4 lb beef chuck roast"], ["Braise the beef for 3 hours."])
     assert make().answer("would brisket work", roast).text.startswith("Yes")
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "expected"),
+    [
+        ("1 kg lamb shoulder", "might leg work", "lamb leg in place of the lamb shoulder"),
+        ("4 chicken breasts", "can I use thighs", "chicken thighs"),
+        ("1 kg bone-in chicken thighs", "are breasts ok here", "dries out sooner"),
+    ],
+)
+def test_a_cut_is_of_the_recipes_animal(make, line, question, expected):
+    roast = Recipe.from_lines("Roast", [line], ["Roast for 1 hour."])
+    text = make().answer(question, roast).text
+    assert text.startswith("Yes") and expected in text

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 from tools.answer.passages import is_foreign, lines_for, quoted, recipe_words, sentences_of
 from tools.answer.question import ASKS, WORDING, Question, keywords
@@ -19,6 +20,7 @@ from tools.recipe.words import stems
 
 INGREDIENTS = "the recipe's ingredients"
 _EACH = r"\b(?:per|each) (?:person|serving|portion|slice|head)|\beach\W*$"
+_AND = "(?:and|plus)"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
 
@@ -57,6 +59,35 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
     return together(_amount(question, recipe, mention) for mention in foods)
 
 
+def added_up(question: Question, recipe: Recipe) -> Answer | None:
+    """ "What do the flour and the almonds come to?"."""
+    is_asked = question.has(ASKS["sum"]) and (
+        question.has(ASKS["amount"]) or question.has(r"\bwhat\b.* to\b")
+    )
+    if not is_asked or question.has(f"{ASKS['time']}|{_EACH}"):
+        return None
+    question = Question(_with_shared_noun(question.text, recipe))
+    pairs = (
+        pair
+        for pair in pairwise(question.foods)
+        if re.fullmatch(rf"(?:,? {_AND}|,) (?:the )?", question.text[pair[0].end : pair[1].start])
+    )
+    named = [lines_for(recipe, each.food, question.said(each)) for pair in pairs for each in pair]
+    lines = list(dict.fromkeys(item for each in named for item in each))
+    if len(lines) < 2 or not all(named) or not (total := _total(lines, _unit_asked(question))):
+        return None
+    return Answer(f"{_about(lines, total)}{total} in all: {'; '.join(map(listed, lines))}.", INGREDIENTS)
+
+
+def _with_shared_noun(text: str, recipe: Recipe) -> str:
+    """In "the caster and the icing sugar" both are sugars."""
+    for item in recipe.ingredients:
+        if len(words := item.name.lower().split()) > 1:
+            kind, noun = map(re.escape, words[-2:])
+            text = re.sub(rf"\b{kind}(?= {_AND} (?:\w+ ){{1,3}}{noun})", " ".join(words[-2:]), text)
+    return text
+
+
 def as_added(text: str, recipe: Recipe) -> str:
     """ "How much sugar" may mean the nutrient or the ingredient, so an answer about the one adds the other."""
     question = Question(text.lower())
@@ -77,27 +108,43 @@ def _unlisted_name(question: Question, recipe: Recipe, asked: re.Match[str]) -> 
 
 def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
     name = question.said(mention)
-    lines = lines_for(recipe, mention.food, name)
-    others = question.keywords - keywords(name)
-    lines = [item for item in lines if keywords(item.section) & others] or lines
+    lines = _in_parts_asked(question, name, lines_for(recipe, mention.food, name))
     in_steps = [each for each in sentences_of(recipe) if keywords(name) <= each.words]
     if not lines:
         return (
             quoted(in_steps[:3]) if in_steps else Answer(f"The ingredients do not list {name}.", "the recipe")
         )
     text = capitalized("; ".join(map(listed, lines))) + "."
-    unit = _UNIT_ASKED.search(question.text)
-    total = _total(lines, unit_named(unit["unit"]) if unit else None)
+    unit = _unit_asked(question)
+    total = _total(lines, unit)
     if total and question.has(_EACH) and recipe.makes:
         text = f"About {total * (1 / recipe.makes.count)} a serving, from: {text}"
     elif total and (len(lines) > 1 or (unit and total != lines[0].quantity)):
-        about = "About " * any(not item.quantity or _kind(item.quantity) != _kind(total) for item in lines)
-        text = f"{about}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
+        text = f"{_about(lines, total)}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
     elif len(lines) == 1 and lines[0].grams and re.search(r"\beach\)", lines[0].text):
         text = f"About {_by_weight(lines, _weighed_in(lines[0]))} in all: {text}"
     if any(re.search(r"\bdivided\b", item.text) for item in lines):
         text += "".join(f"\n{each}" for each in in_steps[:4])
     return Answer(text, INGREDIENTS)
+
+
+def _in_parts_asked(question: Question, name: str, lines: list[Ingredient]) -> list[Ingredient]:
+    """ "For the icing" picks that part, "without the icing" the others, and "icing included" all."""
+    but_for = question.has(ASKS["but_for"])
+    unwanted = keywords(but_for[0]) - keywords(name) if but_for else frozenset()
+    lines = [item for item in lines if not keywords(item.section) & unwanted] or lines
+    rest = re.sub(rf"{ASKS['but_for']}|\b(?:whole|entire) \w+", " ", question.text)
+    wanted = frozenset() if re.search(ASKS["all_parts"], rest) else keywords(rest) - keywords(name)
+    return [item for item in lines if keywords(item.section) & wanted] or lines
+
+
+def _unit_asked(question: Question) -> Unit | None:
+    found = _UNIT_ASKED.search(question.text)
+    return unit_named(found["unit"]) if found else None
+
+
+def _about(lines: list[Ingredient], total: Quantity) -> str:
+    return "About " * any(not item.quantity or _kind(item.quantity) != _kind(total) for item in lines)
 
 
 def _weighed_in(item: Ingredient) -> Unit | None:

@@ -46,6 +46,7 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     amounts.how_many_it_serves,
     totals.longest_step,
     totals.time_in_all,
+    amounts.added_up,
     amounts.how_much,
     method.a_step,
     method.how_long,

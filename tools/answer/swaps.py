@@ -10,7 +10,7 @@ from tools.answer.question import Question, keywords
 from tools.answer.reply import Answer
 from tools.base.data import load_toml
 from tools.base.text import capitalized, joined
-from tools.recipe.foods import Food, Mention
+from tools.recipe.foods import Food, Mention, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
@@ -39,7 +39,25 @@ def _in_place(question: Question, place: str) -> Mention | None:
     return None
 
 
+def _with_whole_cuts(question: Question, recipe: Recipe) -> Question:
+    """Beside a leg of lamb, "shoulder" is lamb shoulder."""
+    meats = [item for item in recipe.ingredients if item.food and item.food.group in ("meat", "poultry")]
+    if not (meat := max(meats, key=lambda item: item.grams or 0, default=None)):
+        return question
+
+    def whole(cut: re.Match[str]) -> str:
+        is_named = any(each.start <= cut.start() < each.end for each in question.foods)
+        is_a_part = question.text[: cut.start()].endswith("the ") and not keywords(cut[0]) <= keywords(
+            meat.name
+        )
+        names = (f"{animal} {cut[0]}" for animal in meat.food.name.split()) if meat.food else ()
+        return cut[0] if is_named or is_a_part else next(filter(food_named, names), cut[0])
+
+    return Question(re.sub(_DATA["bare_cut"], whole, question.text))
+
+
 def swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Restriction]) -> Answer | None:
+    question = _with_whole_cuts(question, recipe) if recipe else question
     answer = _swap(question, recipe, restrictions)
     offered = question.has(r"\b(?:use|put|add) ([\w -]+?) (?:instead|in place) of\b")
     if answer and offered and keywords(offered[1]) and not _in_place(question, "new"):
