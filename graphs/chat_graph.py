@@ -30,6 +30,7 @@ from tools.customize.method import unsafe_reason
 from tools.generate.verdict import as_chosen
 from tools.household.statements import restrictions_told
 from tools.measure.scale import YieldUnknown
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import NUMBER
 from tools.recipe.recipe import Recipe
@@ -182,8 +183,12 @@ def _says_only_to_go_on(turn: Turn, routing: Routing, words: str) -> bool:
     ):
         return False
     if mentions("begins_a_question", words):
+        # "Which flour" is settled by an allergy to wheat.
         foods = {each.what for each in avoidables_in(words)}
-        is_settled = bool(foods) and foods <= {each.what for each in turn.people}
+        is_settled = bool(foods) and all(
+            any(each.what == food or each.rules_out(Ingredient(food)) for each in turn.people)
+            for food in foods
+        )
         if is_settled and mentions("go_on", words.partition("?")[2]):
             return True
         if not mentions("edit_it", words):

@@ -11,6 +11,7 @@ from graphs.clauses import with_missed_changes
 from graphs.follow_ups import mentions
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.trials import CHANGES, Trials
+from tools.answer.amounts import as_added
 from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.search import content_words
 from tools.customize.method import unsafe_reason
@@ -20,6 +21,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _ONLY_LOOKS = (Intent.QUESTION, Intent.NUTRITION, Intent.CHAT, Intent.SEARCH)
+_MISTAKEN_FOR_STOCK = {Intent.SCALE, Intent.CUSTOMIZE, Intent.RECIPE, Intent.INGREDIENTS, *_ONLY_LOOKS}
 
 
 def _surely(*requests: Request) -> Routing:
@@ -41,9 +43,25 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
     if intents == {Intent.RECIPE, Intent.SCALE} and mentions("fits_the_rest", words):
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
+    if intents <= _MISTAKEN_FOR_STOCK and _resizes_to_stock(words, trials):
+        return Intent.SCALE
+    if Intent.REMEMBER not in intents and _asks_a_total(words, intents, trials.recipe):
+        return Intent.QUESTION
+    if (
+        mentions("asks_a_weight", words)
+        and mentions("begins_a_question", words)
+        and mentions("edit_it", words)
+    ):
+        is_all_of_it = intents <= {*_ONLY_LOOKS, Intent.CONVERT, Intent.SHOPPING} or not trials.is_plain(
+            Intent.CUSTOMIZE, words
+        )
+        if is_all_of_it and Intent.SCALE not in intents and trials.makes_sense(Intent.CONVERT, words):
+            return Intent.CONVERT
     if _is_one_list_to_convert(routing.requests):
         return Intent.CONVERT
-    if intents == {Intent.COOK} and mentions("asks_a_fact", words):
+    if (len(intents) == 1 and mentions("asks_for_a_cue", words)) or (
+        intents == {Intent.COOK} and mentions("asks_a_fact", words)
+    ):
         return Intent.QUESTION
     asks = mentions("begins_a_question", words) and not mentions("asks_nicely", words)
     if asks and intents <= {Intent.NUTRITION, Intent.SHOPPING, Intent.COOK} and mentions("an_amount", words):
@@ -59,6 +77,23 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
     if intents == {Intent.CHAT} and mentions("begins_a_wish", words):
         return Intent.CUSTOMIZE if trials.makes_sense(Intent.CUSTOMIZE, words) else None
     return None
+
+
+def _resizes_to_stock(words: str, trials: Trials) -> bool:
+    """ "One egg is all I have, make it fit" asks for a smaller batch, and not for fewer eggs in this one."""
+    is_one_food = len({each.food for each in find_foods(words)}) == 1
+    is_asked = mentions("resizes", words) and not any(
+        mentions(sign, words) for sign in ("changes_a_food", "a_question", "leave_it")
+    )
+    return is_one_food and is_asked and trials.makes_sense(Intent.SCALE, words)
+
+
+def _asks_a_total(words: str, intents: set[Intent], recipe: Recipe) -> bool:
+    """ "Total butter? In grams" converts nothing. The answer on nutrition has the total of sugar or salt."""
+    if not (mentions("asks_a_total", words) and find_foods(words)):
+        return False
+    is_answered = intents == {Intent.NUTRITION} and as_added(words, recipe)
+    return not (is_answered or any(mentions(sign, words) for sign in ("an_order", "batch", "edit_it")))
 
 
 def _is_one_list_to_convert(requests: Sequence[Request]) -> bool:

@@ -447,6 +447,12 @@ def test_being_told_to_go_on_after_an_allergy_is_understood(chat):
     assert chat.recipe == changed
 
 
+def test_a_food_that_the_allergy_rules_out_is_taken_as_settled(chat):
+    changed = chat.send("I'm allergic to dairy").recipe
+    assert chat.send("so which cheese can I use? change it").text.startswith("I changed it as soon as")
+    assert chat.recipe == changed
+
+
 def test_sugar_is_given_as_a_nutrient_and_as_an_ingredient(sous):
     chat = sous.conversation()
     chat.open(Recipe.from_lines("Syrup", ["100 g sugar", "50 g brown sugar"], ["Melt the sugars."]))

@@ -64,6 +64,10 @@ def second_opinion(parts, *, sure=True, runner_up=None):
             [("customize", "feta for cheddar"), ("question", "and how many does it feed")],
             ["customize", "question"],
         ),
+        ([("customize", "2 eggs is my lot,"), ("recipe", "make the recipe match")], ["scale"]),
+        ([("question", "total butter?"), ("convert", "in ounces")], ["question"]),
+        ([("question", "what does the cheddar weigh in ounces? write it in the list")], ["convert"]),
+        ([("chat", "when is it ready to turn")], ["question"]),
         ([("question", "not sure the eggs are cooked")], ["question"]),
     ],
 )
