@@ -109,7 +109,13 @@ class Assistant:
         from tools.customize.customize import customize
 
         with self._reporting():
-            return customize(recipe, within_limit(wish), self._restrictions, self._model, self._kitchen.hints)
+            return customize(
+                recipe,
+                within_limit(wish),
+                self._restrictions,
+                self._model,
+                lambda clause: self._kitchen.hints.of(clause),
+            )
 
     def scale(self, recipe: Recipe, wish: str) -> Change:
         """Such as "x2", "for 6", "a 20 cm round tin" or "I only have 2 eggs"."""

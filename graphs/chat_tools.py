@@ -87,7 +87,7 @@ def customize(turn: Turn, request: str) -> None:
             raise
         # "Add bacon" after "make it vegan" is a change of mind. An allergy, or a person's diet, never gives way.
         firm = [*turn.people, *(each for each in asked if each.reason == "allergy")]
-        change = customizing.customize(before, request, firm, model, turn.kitchen.hints)
+        change = customizing.customize(before, request, firm, model, turn.kitchen.hints.of)
         asked = [each for each in asked if not any(map(each.rules_out, change.recipe.ingredients))]
         turn.say(
             *(
@@ -109,7 +109,7 @@ def _customized(turn: Turn, request: str) -> Change:
         if not turn.kitchen.model.abilities.writes:
             raise
     kitchen = turn.kitchen
-    return customizing.customize(turn.recipe, request, turn.restrictions, kitchen.model, kitchen.hints)
+    return customizing.customize(turn.recipe, request, turn.restrictions, kitchen.model, kitchen.hints.of)
 
 
 def scale(turn: Turn, request: str) -> None:

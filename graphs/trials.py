@@ -7,7 +7,7 @@ from functools import partial
 from graphs.routing.intents import Intent, Request
 from tools.base.errors import BadInput, Declined, Unclear
 from tools.customize.customize import customize
-from tools.customize.hints import Hint, Hints
+from tools.customize.hints import Hint, Hinter
 from tools.measure.convert import convert
 from tools.measure.scale import YieldUnknown, scale
 from tools.recipe.change import Change
@@ -22,18 +22,13 @@ CHANGES: dict[Intent, Callable[[Recipe, str, Sequence[Restriction]], Change]] = 
 }
 
 
-class _NoHints(Hints):
-    def of(self, clause: str) -> Hint:
-        return Hint("", 0)
-
-
 @dataclass
 class Trials:
     """Outcomes are kept, so the change that was tried is the one that is applied."""
 
     recipe: Recipe
     restrictions: Sequence[Restriction] = ()
-    hints: Hints | None = None
+    hints: Hinter | None = None
     _outcomes: dict[Request, Change | BadInput | Declined | Unclear] = field(default_factory=dict)
 
     def change(self, request: Request) -> Change:
@@ -66,7 +61,7 @@ class Trials:
             return False
         try:
             if intent is Intent.CUSTOMIZE:
-                customize(self.recipe, text, self.restrictions, hints=_NoHints())
+                customize(self.recipe, text, self.restrictions, hints=lambda _: Hint("", 0))
         except (Declined, Unclear) as error:
             return isinstance(error, Declined)
         return True

@@ -74,7 +74,7 @@ class Turn:
     def trials(self) -> Trials:
         recipe, restrictions, last = self.recipe, self.restrictions, self._trials
         if not (last and last.recipe is recipe and last.restrictions == restrictions):
-            last = self._trials = Trials(recipe, restrictions, self.kitchen.hints)
+            last = self._trials = Trials(recipe, restrictions, self.kitchen.hints.of)
         return last
 
     def photo(self) -> Image | None:

@@ -36,7 +36,7 @@ Serves 4
 
 
 def lines(wish, hints=HINTS):
-    change = customize(STEW, wish, hints=hints)
+    change = customize(STEW, wish, hints=hints.of)
     before, after = ([str(item) for item in each.ingredients] for each in (STEW, change.recipe))
     return [line for line in before if line not in after], [line for line in after if line not in before]
 
@@ -53,12 +53,11 @@ def test_most_new_wordings_are_read_and_few_are_misread():
 
 @pytest.mark.parametrize("wish", sorted(set(examples().values()) - {""}))
 def test_the_rules_read_every_wish_that_a_hint_stands_for(wish):
-    class Deaf(Hints):
-        def of(self, clause):
-            return super().of("thanks")
+    def deaf(clause):
+        return HINTS.of("thanks")
 
     try:
-        customize(STEW, wish.replace("OLD", "mushrooms").replace("NEW", "capers"), hints=Deaf())
+        customize(STEW, wish.replace("OLD", "mushrooms").replace("NEW", "capers"), hints=deaf)
     except SousError as error:
         assert "What should change" not in str(error)
 
@@ -83,7 +82,7 @@ def test_a_hint_changes_only_what_it_means(wish, removed, added):
 
 
 def test_the_reply_says_how_a_hint_was_taken():
-    change = customize(STEW, "people are arriving any moment", hints=HINTS)
+    change = customize(STEW, "people are arriving any moment", hints=HINTS.of)
     assert "marinate in the fridge for 20 minutes" in str(change.recipe.steps[0])
     assert change.remarks[0] == "I took that to mean: quicker."
 
@@ -93,7 +92,7 @@ def test_the_reply_says_how_a_hint_was_taken():
 )
 def test_what_is_no_hint_gets_a_question(wish):
     with pytest.raises(Unclear):
-        customize(STEW, wish, hints=HINTS)
+        customize(STEW, wish, hints=HINTS.of)
 
 
 def test_an_encoder_reads_words_that_no_example_has():

@@ -25,7 +25,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in
 
 if TYPE_CHECKING:
-    from tools.customize.hints import Hints
+    from tools.customize.hints import Hinter
     from tools.models.interfaces import ChatModel
 
 MAX_WISH_LENGTH = 2000
@@ -47,7 +47,7 @@ def customize(
     wish: str,
     restrictions: Sequence[Restriction] = (),
     model: "ChatModel | None" = None,
-    hints: "Hints | None" = None,
+    hints: "Hinter | None" = None,
 ) -> Change:
     """Raises Declined for what cannot work or is unsafe, and Unclear for what is not understood.
 
@@ -83,7 +83,9 @@ class _Reading(NamedTuple):
     restrictions: list[Restriction]
 
 
-def _understood(recipe: Recipe, wish: str, household: Sequence[Restriction], hints: "Hints | None") -> Change:
+def _understood(
+    recipe: Recipe, wish: str, household: Sequence[Restriction], hints: "Hinter | None"
+) -> Change:
     reading = _read(recipe, wish, household)
     plan, hinted = reading.plan, list[Hinted]()
     if not _asks_something(reading, household):

@@ -31,6 +31,10 @@ class Hint(NamedTuple):
     """How far it is ahead of the next best: about 1 for one of the examples, 0 for a toss-up."""
 
 
+Hinter = Callable[[str], Hint]
+"""`Hints.of`, or a function that builds the `Hints` only when a clause needs them."""
+
+
 def read_examples(path: Path) -> dict[str, str]:
     """The wish that each clause means."""
     found, wish = {}, ""

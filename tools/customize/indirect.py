@@ -14,7 +14,7 @@ from tools.recipe.restrictions import Restriction
 from tools.recipe.substitutes import is_needed
 
 if TYPE_CHECKING:
-    from tools.customize.hints import Hints
+    from tools.customize.hints import Hinter
 
 # The least lead that is acted on. Below it a question is better than a guess.
 SURE = 0.15
@@ -31,10 +31,10 @@ _WANTING = re.compile(
 
 
 @cache
-def _by_wording_alone() -> "Hints":
+def _by_wording_alone() -> "Hinter":
     from tools.customize.hints import Hints
 
-    return Hints()
+    return Hints().of
 
 
 class Hinted(NamedTuple):
@@ -45,7 +45,7 @@ class Hinted(NamedTuple):
     clause: str
 
 
-def hinted_wishes(text: str, recipe: Recipe, hints: "Hints | None") -> list[Hinted]:
+def hinted_wishes(text: str, recipe: Recipe, hints: "Hinter | None") -> list[Hinted]:
     """For a tidied request in which the rules found no wish: the likeliest, and any that is asked beside it."""
     clauses = _pieces(_BREAK, text)
     readings = dict.fromkeys([*clauses, *(part for each in clauses for part in _pieces(_AND, each)), text])
@@ -55,7 +55,7 @@ def hinted_wishes(text: str, recipe: Recipe, hints: "Hints | None") -> list[Hint
     return [best, *(each for each in others if each.wish != best.wish)]
 
 
-def wishes_beside(text: str, recipe: Recipe, hints: "Hints | None") -> list[Hinted]:
+def wishes_beside(text: str, recipe: Recipe, hints: "Hinter | None") -> list[Hinted]:
     """Beside a wish that is understood, a clause is taken for its reason unless it begins as a wish does."""
     parts = [part for clause in _pieces(_BREAK, text) for part in _pieces(_AND, clause)]
     unread = [part for part in parts if _WANTING.match(part) and not read_wishes(part, recipe)]
@@ -66,13 +66,13 @@ def _pieces(joint: re.Pattern[str], text: str) -> list[str]:
     return [each.strip() for each in joint.split(text) if re.search("[a-z]", each)][:_MOST_CLAUSES]
 
 
-def _sure(clauses: list[str], recipe: Recipe, hints: "Hints | None") -> Iterator[Hinted]:
-    hints = hints or _by_wording_alone()
+def _sure(clauses: list[str], recipe: Recipe, hints: "Hinter | None") -> Iterator[Hinted]:
     for clause in filterfalse(_INQUIRY.match, clauses):
+        hints = hints or _by_wording_alone()
         words, foods = _with_slots(clause, recipe)
-        hint, spent = hints.of(words), clause * bool(foods)
+        hint, spent = hints(words), clause * bool(foods)
         # In "the sauce was like cement" the food is only what is talked about.
-        if foods and (plain := hints.of(_words(clause))).wish and plain.lead > max(hint.lead, 1.5 * SURE):
+        if foods and (plain := hints(_words(clause))).wish and plain.lead > max(hint.lead, 1.5 * SURE):
             hint, spent = plain, ""
         if hint.wish and hint.lead >= SURE:
             yield Hinted(
