@@ -1,13 +1,15 @@
 """The headless core that the command, the app and scripts share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from assistant.configured_model import ConfiguredModel
+from assistant.recipes import Recipes
 from assistant.settings import load_settings
+from assistant.shopping import Shopping
 from tools.base.errors import BadInput
 from tools.base.job import Event, Job
 from tools.base.text import within_limit
@@ -18,13 +20,15 @@ from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from tools.cook.cards import Card
+    from tools.illustrate.pictures import Pictures
 
     from assistant.conversation import Conversation
     from graphs.attachments import Attached
     from graphs.kitchen import Kitchen
     from tools.answer.reply import Answer
     from tools.code.code import Code
-    from tools.cookbook.cookbook import ImportReport
+    from tools.cookbook.album import StepPicture
     from tools.models.interfaces import ChatModel
     from tools.nutrition.totals import Nutrition
     from tools.recipe.restrictions import Restriction
@@ -50,6 +54,7 @@ class Assistant:
         self._database = open_store(self.settings.home)
         self.household = Household(self._database)
         self.cookbook = Recipes(self)
+        self.shopping = Shopping(self)
 
     def __enter__(self) -> Self:
         return self
@@ -143,6 +148,47 @@ class Assistant:
             # Choosing the default model imports torch, which would take far longer than all the rest.
             return code_of(recipe, self._model if is_named else None)
 
+    def images(
+        self,
+        recipe: Recipe,
+        out: str | Path | None = None,
+        *,
+        photos: "Mapping[int, Attached] | None" = None,
+        chain: bool = False,
+        seed: int = 0,
+    ) -> "Pictures":
+        """Draws each step, and writes the pictures and a contact sheet. `photos` are your own, by step number."""
+        from graphs.picturing import draw_steps
+
+        with self._reporting():
+            return draw_steps(self._kitchen, recipe, out, photos or {}, chain=chain, seed=seed)
+
+    def video(self, path: str | Path) -> Recipe:
+        """From a cooking video or a voice note. `pictures` has each step's time and frame."""
+        from graphs.video_graph import recipe_from_video
+
+        with self._reporting():
+            return recipe_from_video(self._kitchen, Path(path).expanduser())
+
+    def pictures(self, recipe: Recipe) -> "list[StepPicture]":
+        """Those of its steps that were drawn, or taken from its video."""
+        return self._kitchen.album.of(recipe)
+
+    def export(
+        self, recipe: Recipe | None, path: str | Path, *, format: str | None = None, overwrite: bool = False
+    ) -> list[Path]:
+        """Writes the recipe, or for None all of your own, in the format that the path's suffix names."""
+        from graphs.filing import export
+
+        with self._reporting():
+            return export(self._kitchen, recipe, Path(path).expanduser(), format, overwrite=overwrite)
+
+    def cook(self, recipe: Recipe) -> "list[Card]":
+        """Each step with its amounts and its timers."""
+        from tools.cook.cards import cards_of
+
+        return cards_of(recipe)
+
     def ask(self, question: str, recipe: Recipe | None = None) -> "Answer":
         with self._reporting():
             return self._kitchen.answerer.answer(
@@ -199,24 +245,6 @@ class Assistant:
                 self.settings.photo_encoder
             ):  # Someone who never sends a photo never downloads it.
                 self._kitchen.encoders.photo.encode_photos([blank_photo("RGB", (8, 8))])
-
-
-class Recipes:
-    """The cookbook: your own recipes, then the starter cookbook's."""
-
-    def __init__(self, assistant: Assistant) -> None:
-        self._assistant = assistant
-
-    def add(self, source: str | Path | Recipe) -> "ImportReport":
-        """A recipe, a Markdown or JSON Lines file, or a folder of them."""
-        with self._assistant._reporting():
-            return self._assistant._kitchen.cookbook.add(source)
-
-    def __len__(self) -> int:
-        return len(self._assistant._kitchen.cookbook)
-
-    def __iter__(self) -> Iterator[Recipe]:
-        return iter(self._assistant._kitchen.cookbook)
 
 
 def _photo_and_words(photo_or_text: "Attached", words: str = "") -> "tuple[Image | None, str]":

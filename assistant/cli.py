@@ -11,8 +11,8 @@ import typer
 from typer import Argument, Context, Option
 
 from assistant import output
-from assistant.commands import code, profile, training
-from assistant.commands.common import File, Json, opened, read_recipe
+from assistant.commands import code, conversations, cookbook, files, images, kitchen, profile, training, video
+from assistant.commands.common import File, Json, opened, photo_first, read_recipe
 from tools.base.errors import BadInput, SousError
 
 app = typer.Typer(
@@ -21,8 +21,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(profile.app, name="profile")
-app.add_typer(code.app)
-app.add_typer(training.app)
+for commands in (cookbook, files, kitchen, conversations, code, images, video, training):
+    app.add_typer(commands.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -80,24 +80,13 @@ def recipe(
     from graphs.wording import doubt, provenance
 
     with opened(context, candidates=candidates, strategy=strategy, agreement=agreement) as sous:
-        made = sous.recipe(*_photo_first(request))
+        made = sous.recipe(*photo_first(request))
         warnings = sous.warnings(made)
     remarks = (" ".join(remark.splitlines()) for remark in (made.origin.remarks if made.origin else ()))
     notes = filter(None, (*made.notes, *remarks, doubt(made), *warnings, provenance(made)))
     output.result(
         replace(made, notes=tuple(notes)), output.recipe_data(made) | {"warnings": warnings}, as_json=as_json
     )
-
-
-def _photo_first(request: list[str]) -> tuple[Path | str, str]:
-    """The shell has already said where a path ends, spaces and all."""
-    from tools.models.photos import PHOTO_SUFFIXES
-
-    photo = next(
-        (each for each in request if Path(each).suffix.lower() in PHOTO_SUFFIXES and "://" not in each), None
-    )
-    words = " ".join(each for each in request if each is not photo)
-    return (Path(photo), words) if photo else (words, "")
 
 
 @app.command()
@@ -108,44 +97,6 @@ def ingredients(context: Context, photo: Path, as_json: Json = False) -> None:
     with opened(context) as sous:
         sightings = sous.ingredients(photo)
     output.result(foods_seen(sightings), list(map(asdict, sightings)), as_json=as_json)
-
-
-@app.command()
-def search(
-    context: Context,
-    request: Annotated[list[str], Argument(metavar="PHOTO|WORDS...")],
-    limit: Annotated[int, Option(help="How many recipes to list.")] = 5,
-    as_json: Json = False,
-) -> None:
-    """Search the cookbook by a photo or by words."""
-    from graphs.wording import headline
-
-    with opened(context) as sous:
-        found = sous.search(_photo_first(request)[0], limit)
-    output.aside("" if found else "I found nothing like that in the cookbook.")
-    if found or as_json:
-        output.result("\n".join(map(headline, found)), list(map(output.recipe_data, found)), as_json=as_json)
-
-
-@app.command("import")
-def import_(
-    context: Context, paths: Annotated[list[str], Argument(metavar="PATH...")], as_json: Json = False
-) -> None:
-    """Add Markdown and JSON Lines files, or folders of them, to your cookbook."""
-    from tools.cookbook.cookbook import ImportReport
-    from tools.cookbook.files import Problem
-
-    total = ImportReport()
-    with opened(context) as sous:
-        for path in paths:
-            try:
-                total += sous.cookbook.add(path)
-            except BadInput as error:
-                if len(paths) == 1:
-                    raise
-                total.problems.append(Problem(path, str(error)))
-    output.result(total, asdict(total), as_json=as_json)
-    raise typer.Exit(any(problem.skipped for problem in total.problems))
 
 
 @app.command()
@@ -213,21 +164,6 @@ def nutrition(file: File, as_json: Json = False) -> None:
 
     found = estimate(read_recipe(file))
     output.result(found, found.to_dict(), as_json=as_json)
-
-
-@app.command()
-def show(
-    context: Context,
-    conversation: Annotated[str | None, Option(help="Its id; the last one by default.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Print the recipe that is open in a conversation."""
-    with opened(context) as sous:
-        chat = sous.conversation(conversation or next(iter(sous.conversations()), None))
-        if not (found := chat.recipe):
-            raise BadInput("No recipe is open in that conversation.")
-        output.result(found, output.recipe_data(found), as_json=as_json)
-        output.warn(chat.warnings)
 
 
 @app.command()

@@ -6,8 +6,10 @@ from assistant.settings import Settings
 from graphs.kitchen import Kitchen, Method
 from tools.base.database import Database
 from tools.cookbook.shelf import Encoders
+from tools.illustrate.options import Drawing
 from tools.models.encoders import SentenceEncoder, SiglipEncoder
 from tools.models.interfaces import ChatModel
+from tools.video.options import Watching
 
 
 @cache
@@ -24,4 +26,14 @@ def equip(settings: Settings, database: Database, model: ChatModel) -> Kitchen:
         model,
         Method(settings.strategy, settings.candidates, settings.agreement, settings.look),
         settings.starter_cookbook,
+        Drawing(
+            settings.image_model,
+            settings.image_lora,
+            settings.image_memory,
+            settings.image_steps,
+            settings.image_size,
+            settings.device,
+        ),
+        Watching(settings.speech_model, settings.detector, settings.device),
+        settings.chroma_url,
     )

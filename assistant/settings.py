@@ -42,13 +42,33 @@ class Settings(BaseSettings):
     text_encoder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="A sentence-transformers model."
     )
+    image_model: str | None = Field(None, description="A diffusers checkpoint or folder for step pictures.")
+    image_lora: str | None = Field(None, description="A LoRA for it, such as a few-step adapter.")
+    image_memory: str | None = Field(None, description="A folder of memory nets from `sous train images`.")
+    image_steps: int | None = Field(None, ge=1, le=150, description="The sampler's steps.")
+    image_size: int | None = Field(None, ge=8, le=2048, multiple_of=8, description="In pixels, each way.")
+    speech_model: str | None = Field(None, description="A Whisper model.")
+    detector: str = Field("facebook/detr-resnet-50", description="Finds people in a video's frames.")
+    chroma_url: str | None = Field(None, description="A Chroma server to hold the index of your recipes.")
+    concurrency: int = Field(4, ge=1, le=256, description="The most requests at once to the model's server.")
 
     @field_validator("home", "cache")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 - Path.expanduser raises on an unknown ~user
 
-    @field_validator("model", "adapter", "photo_encoder", "text_encoder", mode="before")
+    @field_validator(
+        "model",
+        "adapter",
+        "photo_encoder",
+        "text_encoder",
+        "image_model",
+        "image_lora",
+        "image_memory",
+        "speech_model",
+        "detector",
+        mode="before",
+    )
     @classmethod
     def _folder_as_text(cls, value: object) -> object:
         return str(value) if isinstance(value, Path) else value

@@ -10,8 +10,9 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from graphs import cooking, searching, shopping
 from graphs.attachments import Attached, Attachment, split_message
-from graphs.chat_tools import chat_tools, introduce
+from graphs.chat_tools import chat_tools
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
@@ -68,7 +69,7 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     if pasted := _pasted_recipe(turn.message):
         # A recipe's own words are never a request, nor news about the household.
         turn.open(pasted)
-        introduce(turn, pasted)
+        turn.introduce(pasted)
         return {}
     words, found = split_message(within_limit(turn.message))
     turn.attachments = (*turn.attachments, *found)
@@ -116,9 +117,10 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if (place := chosen(words, titles)) is not None:
         version = turn.dialogues.version(before.choices[place])
         turn.open(picked := as_chosen(version.recipe), version.asked)
-        introduce(turn, picked)
+        turn.introduce(picked)
         return ()
-    return None
+    claims = (tool.follow_up(turn, words) for tool in (cooking, shopping, searching))
+    return next((requests for requests in claims if requests is not None), None)
 
 
 def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | None) -> Routing:
@@ -292,5 +294,5 @@ def open_recipe(kitchen: Kitchen, conversation: str, recipe: Recipe) -> Reply:
     """It is flagged against the household's restrictions, never changed."""
     turn = Turn(kitchen, conversation, "")
     turn.open(recipe)
-    introduce(turn, recipe)
+    turn.introduce(recipe)
     return turn.finish()

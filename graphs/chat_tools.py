@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
@@ -11,18 +10,22 @@ from pydantic import BaseModel, Field
 
 from graphs import looking
 from graphs.coding import code, plan_answer
+from graphs.cooking import cook
+from graphs.filing import import_, save
 from graphs.follow_ups import PURPOSES, mentions
+from graphs.picturing import images
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
 from graphs.routing.intents import Intent, Request
+from graphs.searching import search
+from graphs.shopping import shopping
 from graphs.turn import Turn
 from graphs.undoing import undo
-from graphs.wording import UNSURE, foods_seen, headline, is_unsure, provenance
+from graphs.watching import video
+from graphs.wording import UNSURE, foods_seen, is_unsure
 from tools.answer.amounts import as_added
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
-from tools.cookbook.files import read_recipes
-from tools.cookbook.store import NewRecipe
 from tools.customize import customize as customizing
 from tools.customize.method import unsafe_reason
 from tools.generate.wish import read_wish
@@ -32,20 +35,13 @@ from tools.recipe.change import Change
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, avoidables_in, conflicts, warnings_for
 
-_SEARCH_RESULTS = 5
-NOT_BUILT = (Intent.SHOPPING, Intent.COOK, Intent.IMAGES, Intent.VIDEO)
-
-
-def introduce(turn: Turn, recipe: Recipe) -> None:
-    turn.say(headline(recipe), provenance(recipe), *(recipe.origin.remarks if recipe.origin else ()))
-
 
 def recipe(turn: Turn, request: str) -> None:
     """Make a new recipe from the attached photo, a dish's name, or the foods at hand."""
     verdict = make_recipe(turn.kitchen, turn.photo(), request, turn.dialogue.guests)
     asked = [each for each in read_wish(request).unwanted if each.is_diet or each.tags]
     turn.open(verdict.recipe, asked)
-    introduce(turn, verdict.recipe)
+    turn.introduce(verdict.recipe)
     choices = (verdict.recipe, *verdict.others)
     turn.offer_choices(choices, asked)
     numbered = "  ".join(f"{number}. {each.title}" for number, each in enumerate(choices, 1))
@@ -161,47 +157,6 @@ def _against(recipe: Recipe, people: list[Restriction]) -> list[str]:
     return [*warnings_for(recipe, people), clear and f"I found nothing listed that goes against: {clear}."]
 
 
-def search(turn: Turn, request: str) -> None:
-    """Search the cookbook by words or by the attached photo."""
-    people = turn.people
-    found = looking.search(turn.kitchen, turn.photo(), request, _SEARCH_RESULTS, people)
-    turn.offer_choices(found)
-    turn.say(*(f"{number}. {headline(each)}" for number, each in enumerate(found, 1)))
-    turn.say("Give a number to open one." if found else "I found nothing like that in the cookbook.")
-    if people:
-        turn.say(
-            f"Left out: recipes that go against {joined(dict.fromkeys(map(str, people)))}, or that I could not check."
-        )
-
-
-def import_(turn: Turn, request: str) -> None:
-    """Import recipes from the attached file or folder."""
-    sources = [
-        each.source
-        for each in turn.attachments
-        if each.kind != "photo" and isinstance(each.source, str | Path)
-    ]
-    if not sources:
-        raise Unclear("Which file or folder? Paste or drag its path here, or paste the recipe itself.")
-    for source in sources:
-        result = turn.kitchen.cookbook.add(source)
-        turn.say(str(result))
-        if result.added + result.unchanged == 1:
-            only = next(
-                each for each in read_recipes(Path(source).expanduser()) if isinstance(each, NewRecipe)
-            )
-            turn.open(only.recipe)
-            introduce(turn, only.recipe)
-
-
-def save(turn: Turn, request: str) -> None:
-    """Save the open recipe to the user's cookbook."""
-    added = turn.kitchen.cookbook.add(turn.recipe).added
-    turn.say(f'Saved "{turn.recipe.title}" to your cookbook.' if added else "It is already in your cookbook.")
-    if turn.attachments or re.search(r"export|pdf|json|file|print|html|markdown", request, re.I):
-        turn.say(f"I wrote no file. For one, run: sous show --conversation {turn.conversation} > recipe.md")
-
-
 def chat(turn: Turn, request: str) -> None:
     """Greetings, thanks, help with Sous, and anything that is not about cooking."""
     if not request or re.search(
@@ -209,11 +164,7 @@ def chat(turn: Turn, request: str) -> None:
     ):
         turn.say("Type in your own words, or use a command:")
         turn.say(
-            *(
-                f"/{intent}  {purpose}"
-                for intent, purpose in PURPOSES.items()
-                if intent not in (*NOT_BUILT, Intent.CHAT)
-            )
+            *(f"/{intent}  {purpose}" for intent, purpose in PURPOSES.items() if intent is not Intent.CHAT)
         )
         turn.say("Also /redo, /forget and /help.")
     elif re.search(r"\b(?:thank\w*|thx|cheers|ta|bye|goodbye|great|perfect|lovely|nice)\b", request, re.I):
@@ -227,14 +178,6 @@ def chat(turn: Turn, request: str) -> None:
         turn.say(
             f"I'm Sous, a program that helps with cooking and nothing else. {hint}; /help lists the rest."
         )
-
-
-def _not_built(intent: Intent) -> Callable[[Turn, str], None]:
-    def decline(turn: Turn, request: str) -> None:
-        raise Declined(f"This version of Sous cannot {PURPOSES[intent]}.")
-
-    decline.__doc__ = f"The user wants Sous to {PURPOSES[intent]}."
-    return decline
 
 
 class Arguments(BaseModel):
@@ -262,11 +205,13 @@ def chat_tools() -> dict[Intent, BaseTool]:
         search,
         import_,
         save,
+        images,
+        video,
+        shopping,
+        cook,
         remember,
         undo,
         chat,
     )
-    actions = {Intent(act.__name__.rstrip("_")): act for act in built} | {
-        intent: _not_built(intent) for intent in NOT_BUILT
-    }
+    actions = {Intent(act.__name__.rstrip("_")): act for act in built}
     return {intent: _tool(intent, act) for intent, act in actions.items()}

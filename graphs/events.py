@@ -9,6 +9,7 @@ from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
     from tools.code.code import Code, Form
+    from tools.cookbook.album import StepPicture
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Shown(Event):
 
     form: "Form"
     code: "Code"
+
+
+@dataclass(frozen=True)
+class Pictured(Event):
+    """Pictures of a recipe's steps are ready."""
+
+    recipe: Recipe
+    pictures: "tuple[StepPicture, ...]"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from tools.base.database import Database
+from tools.cookbook.album import Album
 from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.schema import VECTORS_TABLE
 from tools.cookbook.shelf import Encoders
@@ -14,8 +15,10 @@ from tools.cookbook.vectors import VectorCache
 from tools.customize.hints import Hints
 from tools.generate.agreement import Measure
 from tools.household.profile import Household
+from tools.illustrate.options import Drawing
 from tools.models.interfaces import ChatModel, Vectors
 from tools.recognize.recogniser import Recogniser
+from tools.video.options import Watching
 
 if TYPE_CHECKING:
     from graphs.routing.router import Router
@@ -41,9 +44,15 @@ class Kitchen:
     model: ChatModel
     method: Method = field(default_factory=Method)
     starter_cookbook: bool = True
+    drawing: Drawing = field(default_factory=Drawing)
+    watching: Watching = field(default_factory=Watching)
+    chroma_url: str | None = None
 
     def __post_init__(self) -> None:
-        self.cookbook = Cookbook(self.database, self.encoders, self.cache if self.starter_cookbook else None)
+        self.cookbook = Cookbook(
+            self.database, self.encoders, self.cache if self.starter_cookbook else None, self.chroma_url
+        )
+        self.album = Album(self.database)
         self.recogniser = Recogniser(self.cookbook, self.encoders.photo.name, self.embed_captions)
         self.cookbook.after_import = self.recogniser.fitted
         self.household = Household(self.database)

@@ -11,6 +11,7 @@ from graphs.dialogue import Dialogue, Dialogues, Message, Version
 from graphs.events import Failure, Reply
 from graphs.kitchen import Kitchen
 from graphs.trials import Trials
+from graphs.wording import headline, provenance
 from tools.base.errors import Unclear
 from tools.base.text import capitalized, printable
 from tools.household.statements import Told
@@ -85,6 +86,9 @@ class Turn:
 
     def open(self, recipe: Recipe, asked: Sequence[Restriction] = ()) -> None:
         self.version = Version(recipe, tuple(asked))
+
+    def introduce(self, recipe: Recipe) -> None:
+        self.say(headline(recipe), provenance(recipe), *(recipe.origin.remarks if recipe.origin else ()))
 
     def apply(
         self, change: Change, request: tuple[str, str], asked: Sequence[Restriction] | None = None

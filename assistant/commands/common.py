@@ -43,3 +43,14 @@ def read_recipe(file: Path) -> "Recipe":
         open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin,
     ):
         return Recipe.from_text(stdin.read(MAX_CHARACTERS + 1), title="Recipe")
+
+
+def photo_first(request: list[str]) -> tuple[Path | str, str]:
+    """The shell has already said where a path ends, spaces and all."""
+    from tools.models.photos import PHOTO_SUFFIXES
+
+    photo = next(
+        (each for each in request if Path(each).suffix.lower() in PHOTO_SUFFIXES and "://" not in each), None
+    )
+    words = " ".join(each for each in request if each is not photo)
+    return (Path(photo), words) if photo else (words, "")

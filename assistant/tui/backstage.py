@@ -169,10 +169,9 @@ class Backstage:
             self._tell(Loading(event))
 
     def _warm_up(self) -> None:
-        from graphs.chat_tools import NOT_BUILT
         from graphs.follow_ups import SLASH_COMMANDS
 
-        self._tell(CommandsKnown([name for name in SLASH_COMMANDS if name[1:] not in NOT_BUILT]))
+        self._tell(CommandsKnown(list(SLASH_COMMANDS)))
         self._sous.warm_up()
         self._tell(Loaded())
 

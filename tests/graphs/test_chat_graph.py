@@ -293,10 +293,6 @@ def test_cancelling_changes_nothing(open_sous, pizza_photo, arugula_stands_out):
     assert chat.recipe == ORIGINAL
 
 
-def test_what_is_not_built_says_so(chat):
-    assert chat.send("/images").text == "This version of Sous cannot draw the steps."
-
-
 def test_a_danger_in_one_part_of_a_message_stops_the_change_in_another(chat, monkeypatch):
     parts = (Request(Intent.CHAT, "it's for my 6 month old"), Request(Intent.CUSTOMIZE, "add honey"))
     monkeypatch.setattr(Router, "route", lambda self, text, **_: Routing(parts, True, None))

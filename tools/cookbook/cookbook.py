@@ -58,11 +58,17 @@ class Example:
 
 
 class Cookbook:
-    def __init__(self, database: Database, encoders: Encoders, starter_cache: Path | None) -> None:
+    def __init__(
+        self,
+        database: Database,
+        encoders: Encoders,
+        starter_cache: Path | None,
+        chroma_url: str | None = None,
+    ) -> None:
         """Without `starter_cache` there is no starter cookbook."""
         self._encoders = encoders
         self._starter_cache = starter_cache
-        self._own = Shelf(database, encoders, lambda _: _OWN_FAME)
+        self._own = Shelf(database, encoders, lambda _: _OWN_FAME, chroma_url)
         self._starter: Shelf | None = None
         self._opening = threading.Lock()
         self.after_import: Callable[[], object] = lambda: None
@@ -86,14 +92,10 @@ class Cookbook:
 
     def add(self, source: str | Path | Recipe) -> ImportReport:
         """A recipe, a file or a folder. Recipes are stored first and indexed after, so a stop loses nothing."""
-        if isinstance(source, str) and "://" in source:
-            raise BadInput(
-                "Sous does not fetch web pages: save the recipe as a Markdown file and import that."
-            )
         found = (
             iter([NewRecipe(source)])
             if isinstance(source, Recipe)
-            else read_recipes(Path(source).expanduser(), self._own.store.jpeg_of)
+            else read_recipes(source, self._own.store.jpeg_of)
         )
         result = ImportReport()
         while batch := list(islice(found, _BATCH)):

@@ -59,8 +59,9 @@ Found = Iterator[NewRecipe | Problem]
 _Reader = Callable[[Path], Iterator[_Read | Problem]]
 
 
-def read_recipes(source: Path, read_photo: Callable[[Path], bytes] = jpeg_of) -> Found:
+def read_recipes(source: str | Path, read_photo: Callable[[Path], bytes] = jpeg_of) -> Found:
     """A file, or every recipe file under a folder. One bad recipe does not stop the rest."""
+    source = Path(source).expanduser()
     if source.is_dir():
         paths = [path for path in sorted(source.rglob("*")) if _reader(path) and path.is_file()]
         paths = [

@@ -40,6 +40,9 @@ MIGRATIONS = [
         # `stamp` stands for a file's path, size and time, so that an unchanged photo is not decoded again.
         "CREATE TABLE photo_files (stamp TEXT PRIMARY KEY, photo TEXT NOT NULL)",
     ],
+    [
+        "CREATE TABLE step_pictures (key TEXT PRIMARY KEY, jpeg BLOB NOT NULL, seconds REAL)",
+    ],
 ]
 
 

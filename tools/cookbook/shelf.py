@@ -29,7 +29,13 @@ class Encoders:
 
 
 class Shelf:
-    def __init__(self, database: Database, encoders: Encoders, fame: Callable[[Recipe], int]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        encoders: Encoders,
+        fame: Callable[[Recipe], int],
+        chroma_url: str | None = None,
+    ) -> None:
         """`fame` is how common a dish is, from 0 to 3."""
         self.fame = fame
         self.store = Store(database)

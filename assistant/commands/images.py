@@ -1,0 +1,5 @@
+"""`sous images`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`sous cook` and `sous shopping`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`sous video`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Cooking a recipe step by step, with timers."""
