@@ -3,16 +3,34 @@
 import threading
 import uuid
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
 from graphs.attachments import Attached
-from graphs.dialogue import Dialogues, Message
-from graphs.events import Reply
+from graphs.dialogue import Dialogues, Message, Summary
+from graphs.events import Cooking, Reply
 from graphs.kitchen import Kitchen
+from graphs.stove import Stove
 from tools.base.errors import BadInput
 from tools.base.job import Event, Job
+from tools.cook.timers import Timer, Timing
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import warnings_for
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
+
+
+def summaries(sous: "Assistant", limit: int | None = None) -> list[Summary]:
+    """The stored conversations, the latest first."""
+    return Dialogues(sous._database).summaries(limit)
+
+
+def delete(sous: "Assistant", id: str) -> None:
+    """With its messages and timers. Recipes saved to the cookbook stay."""
+    if not Dialogues(sous._database).delete(id):
+        raise BadInput(f'There is no conversation "{id}" in {sous.settings.home}.')
 
 
 class Conversation:
@@ -27,6 +45,7 @@ class Conversation:
         if id is not None and self._dialogues.load(id) is None:
             raise BadInput(f'There is no conversation "{id}" in {kitchen.database.path.parent}.')
         self.id = id or uuid.uuid4().hex[:12]
+        self._stove = Stove(kitchen.database, self.id)
 
     @property
     def recipe(self) -> Recipe | None:
@@ -42,6 +61,41 @@ class Conversation:
             if dialogue and recipe
             else []
         )
+
+    @property
+    def cooking(self) -> Cooking | None:
+        """None where no step is being cooked and there is no timer."""
+        now = self._stove.cooking()
+        return now if now.step or now.timers else None
+
+    # None of these loads a model, adds a message, or waits for a turn in progress. Timers go by their names.
+
+    def go_to_step(self, number: int) -> Cooking:
+        """From 1. Starts cook mode if it is off."""
+        self._stove.go_to(number)
+        return self._stove.cooking()
+
+    def stop_cooking(self) -> None:
+        """The timers run on."""
+        self._stove.leave()
+
+    def start_timer(self, timer: Timing | float, name: str = "") -> Timer:
+        """One of a card's timers, or a number of seconds. A name that is in use gets a number."""
+        timing = timer if isinstance(timer, Timing) else Timing("timer", timer, timer)
+        return self._stove.start(replace(timing, name=name or timing.name))
+
+    def pause_timer(self, name: str) -> Timer:
+        return self._stove.timers.change(name, Timer.pause)
+
+    def resume_timer(self, name: str) -> Timer:
+        return self._stove.timers.change(name, Timer.resume)
+
+    def extend_timer(self, name: str, seconds: float = 60) -> Timer:
+        """One that is due runs again, for that long."""
+        return self._stove.timers.change(name, lambda timer: timer.extend(seconds))
+
+    def dismiss_timer(self, name: str) -> None:
+        self._stove.timers.remove(name)
 
     def messages(self, limit: int = 200) -> list[Message]:
         """The latest, oldest first."""

@@ -12,8 +12,11 @@ from dataclasses import asdict, astuple, dataclass, field, fields
 from typing import NamedTuple
 
 from tools.base.database import Database
+from tools.base.text import one_line
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
+
+_BRIEF = 80
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,16 @@ class Message(NamedTuple):
     text: str
 
 
+class Summary(NamedTuple):
+    id: str
+    title: str
+    """That of the open recipe, or else the cook's first words."""
+    updated: float
+    """Seconds since the epoch."""
+    last_words: str
+    """The cook's, on one line; those of Sous where the cook has typed nothing."""
+
+
 class Dialogues:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -65,6 +78,35 @@ class Dialogues:
     def ids(self) -> list[str]:
         """The latest first."""
         return [name for (name,) in self._database.rows("SELECT id FROM conversations ORDER BY updated DESC")]
+
+    def summaries(self, limit: int | None = None) -> list[Summary]:
+        """The latest first."""
+        words = "(SELECT substr(text, 1, 400) FROM messages WHERE conversation = c.id ORDER BY id {} LIMIT 1)"
+        cooks = words.replace("c.id", "c.id AND role = 'cook'")
+        query = f"""SELECT c.id, coalesce(json_extract(body, '$.recipe.title'), {cooks.format("")}, ''), updated,
+            coalesce({cooks.format("DESC")}, {words.format("DESC")}, '')
+            FROM conversations c LEFT JOIN versions v ON v.id = json_extract(state, '$.version')
+            ORDER BY updated DESC LIMIT ?"""
+        return [
+            Summary(name, _brief(title) or "Untitled", updated, _brief(last))
+            for name, title, updated, last in self._database.rows(query, -1 if limit is None else limit)
+        ]
+
+    def delete(self, conversation: str) -> bool:
+        """False if there is none of that id."""
+        with self._database.transaction() as connection:
+            for table in ("messages", "places", "timers"):
+                connection.execute(f"DELETE FROM {table} WHERE conversation = ?", (conversation,))
+            return bool(
+                self._database.rows("DELETE FROM conversations WHERE id = ? RETURNING 1", conversation)
+            )
+
+    def touch(self, conversation: str) -> None:
+        """Make it the latest, and store it if it is new."""
+        upsert = (
+            "INSERT INTO conversations VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET updated = excluded.updated"
+        )
+        self._database.rows(upsert, conversation, json.dumps(asdict(Dialogue())), time.time())
 
     def load(self, conversation: str) -> Dialogue | None:
         if not (rows := self._database.rows("SELECT state FROM conversations WHERE id = ?", conversation)):
@@ -115,3 +157,8 @@ class Dialogues:
             return int(
                 self._database.rows(insert, version.parent, json.dumps(body, ensure_ascii=False))[0][0]
             )
+
+
+def _brief(text: str) -> str:
+    line = one_line(text)
+    return line if len(line) <= _BRIEF else f"{line[: _BRIEF - 1].rstrip()}…"

@@ -9,7 +9,10 @@ from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
     from tools.code.code import Code, Form
+    from tools.cook.cards import Card
+    from tools.cook.timers import Timer
     from tools.cookbook.album import StepPicture
+    from tools.shopping.items import ShoppingList
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,29 @@ class Pictured(Event):
 
     recipe: Recipe
     pictures: "tuple[StepPicture, ...]"
+
+
+@dataclass(frozen=True)
+class Cooking(Event):
+    """Cook mode as it now stands. Timers can run with no step, and then there are no cards."""
+
+    title: str = ""
+    step: int | None = None
+    """From 1. None outside cook mode."""
+    cards: "tuple[Card, ...]" = ()
+    timers: "tuple[Timer, ...]" = ()
+    """In the order in which they were started."""
+
+    @property
+    def card(self) -> "Card | None":
+        return self.cards[self.step - 1] if self.step else None
+
+
+@dataclass(frozen=True)
+class Listed(Event):
+    """The shopping list was changed or asked for."""
+
+    list: "ShoppingList"
 
 
 @dataclass(frozen=True)
