@@ -12,6 +12,7 @@ from tools.base.errors import BadInput
 from tools.base.job import Progress, report
 from tools.cookbook import search
 from tools.cookbook.files import Problem, read_recipes
+from tools.cookbook.keeper import Keeper
 from tools.cookbook.search import Hit
 from tools.cookbook.shelf import Encoders, Shelf
 from tools.cookbook.starter_shelf import open_starter
@@ -71,6 +72,7 @@ class Cookbook:
         self._own = Shelf(database, encoders, lambda _: _OWN_FAME, chroma_url)
         self._starter: Shelf | None = None
         self._opening = threading.Lock()
+        self.keeper = Keeper(self._own.store, lambda: next(iter(self.stores[1:]), None))
         self.after_import: Callable[[], object] = lambda: None
 
     @property
@@ -81,14 +83,17 @@ class Cookbook:
         return [self._own, self._starter] if self._starter else [self._own]
 
     def __len__(self) -> int:
-        return sum(len(shelf.store) for shelf in self._shelves)
+        return sum(len(shelf.store) for shelf in self._shelves) - len(self.keeper.hidden())
 
     def __iter__(self) -> Iterator[Recipe]:
         for shelf in self._shelves:
-            after = 0
+            after, hidden = 0, self._hidden_on(shelf)
             while rows := shelf.store.rows_after(after, _BATCH):
-                yield from (row.recipe for row in rows)
+                yield from (row.recipe for row in rows if row.id not in hidden)
                 after = rows[-1].id
+
+    def _hidden_on(self, shelf: Shelf) -> set[int]:
+        return set() if shelf is self._own else self.keeper.hidden()
 
     def add(self, source: str | Path | Recipe) -> ImportReport:
         """A recipe, a file or a folder. Recipes are stored first and indexed after, so a stop loses nothing."""
@@ -159,17 +164,27 @@ class Cookbook:
     def named(self, words: Sequence[str]) -> list[Recipe]:
         """The few that keywords alone find, with no model."""
         words = words[:_MOST_WORDS]
-        return [row.recipe for store in self.stores for row in store.rows(store.matching(words, 5))]
+        return [
+            row.recipe
+            for shelf in self._shelves
+            for row in shelf.store.rows(set(shelf.store.matching(words, 5)) - self._hidden_on(shelf))
+        ]
 
     def spelled(self, text: str) -> list[str]:
         """The words that count, as the cookbook spells them."""
-        return search.corrected(search.content_words(text)[:_MOST_WORDS], self._shelves)
+        return search.corrected(search.content_words(text)[:_MOST_WORDS], self.stores)
 
     def _merged(self, find: Callable[[Shelf], list[Hit]]) -> list[Hit]:
         """Best first. The user's own recipe hides the starter cookbook's of the same title."""
         own, *starter = map(find, self._shelves)
         titles = {hit.recipe.title.casefold() for hit in own}
-        others = (hit for hits in starter for hit in hits if hit.recipe.title.casefold() not in titles)
+        hidden = self.keeper.hidden()
+        others = (
+            hit
+            for hits in starter
+            for hit in hits
+            if hit.id not in hidden and hit.recipe.title.casefold() not in titles
+        )
         return sorted((*own, *others), key=lambda hit: (-hit.score, hit.recipe.title))
 
     def warm_up(self) -> None:

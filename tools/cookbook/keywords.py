@@ -60,15 +60,32 @@ class Keywords:
         sql = "SELECT word FROM words WHERE word >= ? AND word < ?"
         return [word for (word,) in self._database.rows(sql, prefix, f"{prefix}\U0010ffff")]
 
-    def best(self, words: Sequence[str], last: int, limit: int) -> list[int]:
+    def with_all(
+        self, words: Sequence[str], columns: str = "names tags foods", *, begun: bool = False
+    ) -> list[int]:
+        """Oldest first. With `begun`, a word also finds the longer ones that begin with it."""
+        query = " ".join(_quoted(word) + "*" * begun for word in words)
+        sql = "SELECT rowid FROM keywords WHERE keywords MATCH ?"
+        return (
+            [number for (number,) in self._database.rows(sql, f"{{{columns}}}: ({query})")] if words else []
+        )
+
+    def retired(self) -> NDArray[np.intp]:
+        return self._retired(self._database.rows("SELECT count(*) FROM recipes WHERE NOT current")[0][0])
+
+    def best(
+        self, words: Sequence[str], last: int, limit: int, among: NDArray[np.bool_] | None = None
+    ) -> list[int]:
         """By BM25, of those that have any of the words. Of equals, the older comes first. `last` is the newest id."""
         if not words:
             return []
         scored = np.concatenate([part for word in words for part in self._scored(word, last)])
         totals = np.bincount(scored["id"], scored["score"])
-        retired = self._retired(last)
+        retired = self.retired()
         totals[retired[retired < len(totals)]] = 0
         ids = np.flatnonzero(totals > 0)
+        if among is not None:
+            ids = np.intersect1d(ids, np.flatnonzero(among), assume_unique=True)
         if len(ids) > limit:
             ids = ids[totals[ids] >= np.partition(totals[ids], -limit)[-limit]]
         best: list[int] = ids[np.argsort(-totals[ids], kind="stable")[:limit]].tolist()
@@ -87,9 +104,9 @@ class Keywords:
             run("INSERT OR REPLACE INTO common_words VALUES (?, ?, ?)", word, last, scores)
         run("INSERT OR REPLACE INTO facts VALUES ('scored', ?)", last)
 
-    def _retired_now(self, last: int) -> NDArray[np.intp]:
-        """A recipe is retired only by a newer one, so this holds for as long as `last` does."""
-        return np.array(self._database.rows("SELECT id FROM recipes WHERE NOT current"), np.intp)
+    def _retired_now(self, count: int) -> NDArray[np.intp]:
+        """A retired id never returns, so this holds for as long as their count does."""
+        return np.array(self._database.rows("SELECT id FROM recipes WHERE NOT current"), np.intp).ravel()
 
     def _scored(self, word: str, last: int) -> list[NDArray[np.void]]:
         found = self._database.rows("SELECT through, scores FROM common_words WHERE word = ?", word)

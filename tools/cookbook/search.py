@@ -7,6 +7,7 @@ import numpy as np
 
 from tools.base.spelling import closest
 from tools.cookbook.shelf import Shelf
+from tools.cookbook.store import Store
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
@@ -34,6 +35,8 @@ class Hit:
     """Comparable only within one kind of search."""
     fit: float
     """For a photo, its cosine with the captions; for words or foods, the share that the recipe has."""
+    id: int = 0
+    """On its shelf."""
 
 
 def content_words(text: str) -> list[str]:
@@ -52,11 +55,11 @@ def name_match(words: Sequence[str], recipe: Recipe) -> tuple[float, float]:
     return best
 
 
-def corrected(words: Sequence[str], shelves: Sequence[Shelf]) -> list[str]:
+def corrected(words: Sequence[str], stores: Sequence[Store]) -> list[str]:
     """A word that no recipe has becomes the closest that one has, if any is very close."""
 
     def correct(word: str) -> str:
-        known = [each for shelf in shelves for each in shelf.store.words_starting(word[0])]
+        known = [each for store in stores for each in store.words_starting(word[0])]
         return next(iter(closest(word, known, 0.82)), word) if len(word) > 3 and word not in known else word
 
     return list(map(correct, words))
@@ -73,7 +76,8 @@ def by_photo(shelf: Shelf, photo: Vectors, limit: int, words: Sequence[str] = ()
             shelf.photo_vectors(rows) @ photo - _UNRELATED_PHOTOS, 0
         )
     return [
-        Hit(row.recipe, float(score), float(fit)) for row, score, fit in zip(rows, scores, fits, strict=True)
+        Hit(row.recipe, float(score), float(fit), row.id)
+        for row, score, fit in zip(rows, scores, fits, strict=True)
     ]
 
 
@@ -99,7 +103,7 @@ def by_words(shelf: Shelf, words: Sequence[str], meaning: Vectors, limit: int) -
             + 0.3 * found
             + 3 * _FAME_STEP * shelf.fame(recipe)
         )
-        hits.append(Hit(recipe, score, max(said, (named == 1) * (1 + found) / 2)))
+        hits.append(Hit(recipe, score, max(said, (named == 1) * (1 + found) / 2), row.id))
     return hits
 
 
@@ -131,7 +135,7 @@ def by_foods(shelf: Shelf, foods: Sequence[Food], limit: int) -> list[Hit]:
         is_meal = not {"sauce", "drink"} & set(recipe.tags)
         hours = min((recipe.times.total or 45) / 60, 3)
         appeal = 0.1 * is_meal + 2 * _FAME_STEP * shelf.fame(recipe) - 0.08 * hours
-        hits.append(Hit(recipe, used - 0.04 * lacking + appeal, used))
+        hits.append(Hit(recipe, used - 0.04 * lacking + appeal, used, row.id))
     return [hit for hit in hits if hit.fit]
 
 
