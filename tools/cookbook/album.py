@@ -1,12 +1,13 @@
 """The pictures of a recipe's steps: drawn, or frames of the video that it came from."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tools.base.database import Database
 from tools.cookbook.vectors import digest
 from tools.recipe.recipe import Recipe
+from tools.recipe.units import UNIT_WORDS
+from tools.recipe.words import stems
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class StepPicture:
     step: int
     """Counted from 1."""
     jpeg: bytes = field(repr=False)
+    """Empty where the step has a time and no frame, as in a voice note."""
     generated: bool
     seconds: float | None = None
     """Where in its video the step begins."""
@@ -36,14 +38,26 @@ class Album:
         """At most one a step. A frame comes before a drawing, unless `generated` asks for one kind."""
         pictures = []
         for step in range(1, len(recipe.steps) + 1):
-            for kind in (False, True) if generated is None else (generated,):
-                query = "SELECT jpeg, seconds FROM step_pictures WHERE key = ?"
-                if rows := self._database.rows(query, _key(recipe, step, generated=kind)):
-                    pictures.append(StepPicture(step, rows[0][0], kind, rows[0][1]))
-                    break
+            found = [
+                StepPicture(step, jpeg, kind, seconds)
+                for kind in ((False, True) if generated is None else (generated,))
+                for jpeg, seconds in self._database.rows(
+                    "SELECT jpeg, seconds FROM step_pictures WHERE key = ?",
+                    _key(recipe, step, generated=kind),
+                )
+            ]
+            if found:
+                shown = next((each for each in found if each.jpeg), found[0])
+                pictures.append(replace(shown, seconds=found[0].seconds))
         return pictures
 
 
 def _key(recipe: Recipe, step: int, *, generated: bool) -> str:
-    shown = recipe.steps[0 if generated else step - 1 : step]
-    return digest(repr((generated, recipe.title, re.findall(r"[^\W\d]+", " ".join(map(str, shown))))))
+    """A drawing depends on the steps before it. A frame does not, but two steps may read alike."""
+    steps = [_without_amounts(each.text) for each in recipe.steps[:step]]
+    shown = steps if generated else (steps[-1], steps.count(steps[-1]))
+    return digest(repr((generated, recipe.title, shown)))
+
+
+def _without_amounts(text: str) -> list[str]:
+    return [word for word in stems(text) if not (word.isdigit() or word in UNIT_WORDS)]

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 Vectors = NDArray[np.float32]
 """One row of unit length for each input."""
 
+SAMPLE_RATE = 16_000
+Samples = NDArray[np.float32]
+"""Mono sound at `SAMPLE_RATE`."""
+
 
 class TextEncoder(Protocol):
     name: str
@@ -30,6 +34,23 @@ class PhotoEncoder(TextEncoder, Protocol):
     def encode_regions(self, photos: Sequence[Image]) -> Vectors:
         """For each photo its vector, then its regions'."""
         ...
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One word of speech, with its punctuation."""
+
+    text: str
+    start: float
+    end: float
+    rivals: tuple[str, ...] = ()
+    """How else it nearly began."""
+
+
+class Transcriber(Protocol):
+    name: str
+
+    def transcribe(self, windows: Sequence[Samples]) -> list[list[Heard]]: ...
 
 
 @dataclass(frozen=True)
