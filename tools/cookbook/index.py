@@ -1,124 +1,80 @@
-"""An embedded Chroma index.
+"""What a Chroma index of a store offers, embedded or on a server. It holds only ids and vectors."""
 
-Two processes on one embedded store see stale or wrong results, so every use holds a file lock, and a
-process reopens the store when the stamp shows that another has written to it.
-"""
-
-import json
-import shutil
-import threading
-import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from tools.base.errors import StoreError
-from tools.base.job import Progress, report
 from tools.models.interfaces import Vectors
 
+if TYPE_CHECKING:
+    from chromadb.config import Settings
+
+COLLECTIONS = ("captions", "summaries", "photos")
 # A photo lies far from every caption, so the search must go wide to find the nearest ones.
-_GRAPH = {"space": "cosine", "ef_search": 1000}
+GRAPH = {"space": "cosine", "ef_search": 1000}
 
 
 class DamagedIndex(StoreError):
-    """Chroma could not read or write its files."""
+    """What the index held is gone. A second try builds it again."""
 
 
-class Index:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._stamp_file = folder / "stamp.json"
-        self._file_lock = FileLock(folder.with_suffix(".lock"))
-        self._thread_lock = threading.RLock()
-        self._client: Any = None
-        self._collections: dict[str, Any] = {}
-        self._stamp: dict[str, Any] = {}
+@dataclass(frozen=True)
+class Source:
+    """What an index is made from."""
 
-    @contextmanager
-    def held(self, made_from: str) -> Iterator[None]:
-        """`made_from` names the store and the encoders. An index made from any others is emptied."""
-        with self._thread_lock, self._locked():
-            try:
-                stamp = json.loads(self._stamp_file.read_text("utf-8"))
-            except (OSError, ValueError):
-                stamp = {}
-            if stamp != self._stamp:
-                self.close()
-            self._stamp = stamp
-            if stamp.get("for") != made_from:
-                self.clear()
-                # Chroma keeps what it knows of a path, even a failure to open it, so each build has its own.
-                self._stamp = {"for": made_from, "build": uuid.uuid4().hex}
-                self._restamp(0)
-            yield
-
-    def _locked(self) -> Any:
-        while True:
-            try:
-                return self._file_lock.acquire(timeout=0.5)
-            except Timeout:
-                report(Progress("Waiting for another Sous to finish with the index"))
-
-    @property
-    def through(self) -> int:
-        """The last recipe id that is in the index."""
-        return int(self._stamp["through"])
-
-    def add(self, vectors: Mapping[str, Mapping[int, Vectors]], through: int) -> None:
-        """For each collection, the vector of each id."""
-        self._restamp(self.through)  # Before too, in case this process is killed while it writes.
-        for name, by_id in vectors.items():
-            if by_id:
-                with self._collection(name) as collection:
-                    collection.upsert(ids=list(map(str, by_id)), embeddings=np.stack([*by_id.values()]))
-        self._restamp(through)
-
-    def nearest(self, name: str, vector: Vectors, limit: int) -> list[int]:
-        with self._collection(name) as collection:
-            found = collection.query(query_embeddings=vector[None], n_results=limit, include=[])
-        return list(map(int, found["ids"][0]))
-
-    def clear(self) -> None:
-        self.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.mkdir(parents=True, exist_ok=True)
-
-    def close(self) -> None:
-        with self._thread_lock:
-            if self._client is not None:
-                client, self._client = self._client, None
-                self._collections.clear()
-                client.close()
-
-    def _restamp(self, through: int) -> None:
-        self._stamp = self._stamp | {"through": through, "write": uuid.uuid4().hex}
-        self._stamp_file.write_text(json.dumps(self._stamp), "utf-8")
-
-    @contextmanager
-    def _collection(self, name: str) -> Iterator[Any]:
-        import chromadb
-
-        try:
-            if self._client is None:
-                settings = chromadb.config.Settings(anonymized_telemetry=False)
-                self._client = chromadb.PersistentClient(self._folder / self._stamp["build"], settings)
-                if self.through:
-                    self._client.get_collection("captions")  # Raises where the files were emptied.
-            if name not in self._collections:
-                self._collections[name] = self._client.get_or_create_collection(
-                    name, embedding_function=None, configuration={"hnsw": _GRAPH}
-                )
-            yield self._collections[name]
-        except Exception as error:
-            raise DamagedIndex(f"Cannot use the index in {self._folder}: {error}") from error
+    name: str
+    """Stands for the store and the encoders."""
+    mark: Callable[[int], str]
+    """Stands for the recipes up to an id. A backup or a copy has the store's name, but may have others."""
 
 
-@cache
-def index_at(folder: Path) -> Index:
-    """One for each folder in a process, as Chroma shares its state by path."""
-    return Index(folder)
+@dataclass(frozen=True)
+class Batch:
+    """The recipes with ids above `after`, up to `through`."""
+
+    after: int
+    through: int
+    vectors: Mapping[str, Mapping[int, Vectors]]
+    """For each collection, the vector of each id."""
+
+
+class Index(Protocol):
+    """Others may write to it or empty it between any two calls."""
+
+    def through(self, source: Source) -> int:
+        """The last recipe id that it holds."""
+        ...
+
+    def add(self, source: Source, batch: Batch) -> None:
+        """Does nothing if it has the batch already, or lacks what comes before."""
+        ...
+
+    def nearest(self, source: Source, name: str, vector: Vectors, limit: int, last: int) -> list[int] | None:
+        """None if it has yet to get as far as the id `last`."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def chroma_settings() -> "Settings":
+    """Not read from the environment or a .env file, where another project's may name a server or a tracer."""
+    from chromadb.config import Settings
+
+    return Settings.model_construct(anonymized_telemetry=False)
+
+
+def open_collection(client: Any, name: str) -> Any:
+    return client.get_or_create_collection(name, embedding_function=None, configuration={"hnsw": dict(GRAPH)})
+
+
+def upsert(collection: Any, by_id: Mapping[int, Vectors]) -> None:
+    if by_id:
+        collection.upsert(ids=list(map(str, by_id)), embeddings=np.stack([*by_id.values()]))
+
+
+def ids_near(collection: Any, vector: Vectors, limit: int) -> list[int]:
+    found = collection.query(query_embeddings=vector[None], n_results=limit, include=[])
+    return list(map(int, found["ids"][0]))

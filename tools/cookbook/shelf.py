@@ -1,15 +1,18 @@
 """One store with its index: the user's own recipes, or the starter cookbook."""
 
+import json
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TypeVar
 
 from tools.base.database import Database
+from tools.base.errors import StoreError
 from tools.base.job import Progress, report
-from tools.cookbook.index import DamagedIndex, index_at
+from tools.cookbook.embedded_index import index_at
+from tools.cookbook.index import COLLECTIONS, Batch, DamagedIndex, Index, Source
+from tools.cookbook.server_index import ServerIndex
 from tools.cookbook.store import Row, Store, summary_of
-from tools.cookbook.vectors import VectorCache
+from tools.cookbook.vectors import VectorCache, digest
 from tools.models.interfaces import PhotoEncoder, TextEncoder, Vectors
 from tools.models.photos import open_photo
 from tools.recipe.recipe import Recipe
@@ -20,6 +23,8 @@ T = TypeVar("T")
 
 _ENCODED_AT_ONCE = 32
 _INDEXED_AT_ONCE = 512
+_MARKED_RECIPES = 64
+_MOST_SETBACKS = 5
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,9 @@ class Shelf:
         self.fame = fame
         self.store = Store(database)
         self._vectors = VectorCache(database)
-        self._index = index_at(database.path.resolve().parent / "index")
+        self._index: Index = (
+            ServerIndex(chroma_url) if chroma_url else index_at(database.path.resolve().parent / "index")
+        )
         self._encoders = encoders
 
     def caption_vectors(self, rows: Sequence[Row]) -> Vectors:
@@ -61,34 +68,42 @@ class Shelf:
 
     def nearest(self, collection: str, vector: Vectors, limit: int) -> list[int]:
         """`collection` is `captions`, `photos` or `summaries`."""
+        if not (last := self.store.last_id):
+            return []
+        source, asked = self._source, limit
 
         def search() -> list[int]:
-            self._catch_up()
-            with self._held():
-                return self._index.nearest(collection, vector, limit)
+            while (found := self._index.nearest(source, collection, vector, asked, last)) is None:
+                self._catch_up()
+            return found
 
-        return self._rebuilding_once(search) if self.store.last_id else []
+        # The index keeps a replaced recipe's old versions, which must not crowd others out.
+        while True:
+            found = _rebuilding_once(search)
+            query = "SELECT id FROM recipes WHERE NOT current AND id IN (SELECT value FROM json_each(?))"
+            retired = {number for (number,) in self.store.database.rows(query, json.dumps(found))}
+            if len(found) < asked or len(found) - len(retired) >= limit:
+                return [number for number in found if number not in retired][:limit]
+            asked *= 2
 
     def update_index(self) -> None:
         if self.store.last_id:
-            self._rebuilding_once(self._catch_up)
+            _rebuilding_once(self._catch_up)
             self.store.keywords.keep_common_scores(self.store.last_id)
 
     def _catch_up(self) -> None:
-        last = self.store.last_id
-        while True:
-            with self._held():
-                through = self._index.through
-            if through >= last:
-                return
-            rows = self.store.rows_after(through, _INDEXED_AT_ONCE)
-            vectors = self._encoded(rows, last)  # This takes the time, so it happens outside the lock.
-            with self._held():
-                if self._index.through == through:
-                    self._index.add(vectors, rows[-1].id)
+        source, last = self._source, self.store.last_id
+        reached = setbacks = 0
+        while (through := self._index.through(source)) < last:
+            setbacks += through < reached
+            if setbacks > _MOST_SETBACKS:
+                raise StoreError("The index keeps being emptied; close any Sous that uses other encoders.")
+            rows = [row for row in self.store.rows_after(through, _INDEXED_AT_ONCE) if row.id <= last]
+            reached = rows[-1].id if len(rows) == _INDEXED_AT_ONCE else last
+            self._index.add(source, Batch(through, reached, self._encoded(rows, last)))
 
     def _encoded(self, rows: Sequence[Row], last: int) -> dict[str, dict[int, Vectors]]:
-        found: dict[str, dict[int, Vectors]] = {"captions": {}, "summaries": {}, "photos": {}}
+        found: dict[str, dict[int, Vectors]] = {name: {} for name in COLLECTIONS}
         for start in range(0, len(rows), _ENCODED_AT_ONCE):
             batch = rows[start : start + _ENCODED_AT_ONCE]
             report(Progress("Indexing the cookbook", batch[0].id - 1, last))
@@ -98,20 +113,24 @@ class Shelf:
             found["photos"].update(zip(pictured, self.photo_vectors(batch), strict=True))
         return found
 
-    def _held(self) -> AbstractContextManager[None]:
-        return self._index.held(
-            f"{self.store.identity} {self._encoders.photo.name} {self._encoders.text.name}"
+    @property
+    def _source(self) -> Source:
+        return Source(
+            f"{self.store.identity} {self._encoders.photo.name} {self._encoders.text.name}", self._mark
         )
 
-    def _rebuilding_once(self, use: Callable[[], T]) -> T:
-        """A damaged index costs only time: the store has every vector."""
-        try:
-            return use()
-        except DamagedIndex:
-            with self._held():
-                self._index.clear()
-            return use()
+    def _mark(self, through: int) -> str:
+        query = "SELECT id, digest, photo FROM recipes WHERE id > ? AND id <= ? ORDER BY id"
+        return digest(repr(self.store.database.rows(query, through - _MARKED_RECIPES, through)))
 
     def close(self) -> None:
         self._index.close()
         self.store.database.close()
+
+
+def _rebuilding_once(use: Callable[[], T]) -> T:
+    """A damaged index costs only time: the store has every vector."""
+    try:
+        return use()
+    except DamagedIndex:
+        return use()

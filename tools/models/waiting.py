@@ -1,6 +1,8 @@
 """Waiting for a network or a lock in a way that the user can cancel."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
@@ -30,9 +32,15 @@ def _started(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def cancellable(work: Callable[[], T]) -> T:
-    """The result of a blocking call, which is left behind if the job is cancelled."""
-    return each_result(lambda _: work(), [None], at_once=1)[0]
+def cancellable(work: Callable[[], T], seconds: float = math.inf) -> T:
+    """The result of a blocking call, which is left behind if the job is cancelled or on a TimeoutError."""
+    check_cancelled()
+    future, deadline = _started(work), time.monotonic() + seconds
+    while not wait([future], _POLL_SECONDS).done:
+        check_cancelled()
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return future.result()
 
 
 def each_result(
