@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from assistant.settings import Settings
@@ -21,9 +21,16 @@ class ConfiguredModel:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._chosen: ChatModel | None = None
+        self._choosing = threading.Lock()
 
-    @cached_property
+    @property
     def _model(self) -> ChatModel:
+        with self._choosing:  # Threads must share one, or each would have its own weights and its own slots.
+            self._chosen = self._chosen or self._choose()
+            return self._chosen
+
+    def _choose(self) -> ChatModel:
         from tools.models.choose import default_chat_model
         from tools.models.local import LocalModel
         from tools.models.server import ServerModel
@@ -34,6 +41,7 @@ class ConfiguredModel:
                 settings.model,
                 settings.server_url,
                 settings.api_key.get_secret_value() if settings.api_key else None,
+                concurrency=settings.concurrency,
             )
         return LocalModel(
             settings.model or default_chat_model(settings.device, settings.precision),

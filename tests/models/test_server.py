@@ -3,16 +3,20 @@ import io
 import json
 import math
 import threading
+import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langchain_core.tools import tool
 from PIL import Image
 
+from assistant.configured_model import ConfiguredModel
+from assistant.settings import load_settings
 from tools.base.errors import BadInput, Cancelled, ModelError
 from tools.base.job import Job, Progress, Token
 from tools.models import connection
-from tools.models.replies import json_in
+from tools.models.replies import json_in, yes_probability
 from tools.models.server import ServerModel
 
 KEY = "sk-kitchen-secret"
@@ -37,28 +41,43 @@ def answer(request, content, logprobs=None, **fields):
     )
 
 
-def stream(request, pieces):
+def ended(reason):
+    return [json.dumps({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]}), "[DONE]"]
+
+
+def stream(request, pieces, ending=None, headers=()):
     chunks = [{"choices": [{"index": 0, "delta": {"role": "assistant", "content": p}}]} for p in pieces]
-    lines = "".join(f"data: {line}\n\n" for line in [*map(json.dumps, chunks), "[DONE]"])
-    request.reply(lines.encode(), headers={"Content-Type": "text/event-stream"})
+    lines = [*map(json.dumps, chunks), *(ended("stop") if ending is None else ending)]
+    request.reply(
+        "".join(f"data: {line}\n\n" for line in lines).encode(),
+        headers={"Content-Type": "text/event-stream", **dict(headers)},
+    )
 
 
 def title(model):
     return model.complete(["Name it."], max_tokens=20, schema=SCHEMA)[0]
 
 
-def test_one_request_a_prompt_three_at_a_time(model, mock_server, events):
+def test_one_request_a_prompt_and_no_more_at_once_than_set_whatever_the_threads(mock_server, events):
+    model = ConfiguredModel(
+        load_settings(model="chef", server_url=mock_server.url, api_key=KEY, concurrency=3)
+    )
     three, active, most = threading.Barrier(3, timeout=20), [], []
 
     def echo(request):
         active.append(request)
         most.append(len(active))
         three.wait()
+        time.sleep(0.03)  # For a fourth to arrive, if one was sent.
         active.remove(request)
         answer(request, request.body["messages"][0]["content"].upper())
 
     mock_server.respond = echo
     assert model.complete(list("abcdef"), max_tokens=7) == list("ABCDEF")
+    with ThreadPoolExecutor(6) as pool:
+        assert (
+            list(pool.map(lambda _: model.complete(["g", "h"], max_tokens=7), range(6))) == [["G", "H"]] * 6
+        )
     assert max(most) == 3
     assert events == [Progress("Writing", done, 6) for done in range(7)]
     request = mock_server.requests[0]
@@ -232,6 +251,111 @@ def test_a_stream_that_stalls_times_out(mock_server):
     mock_server.respond = stall
     with pytest.raises(ModelError, match=r"within 0\.2 seconds"):
         ServerModel("chef", mock_server.url, timeout=0.2).complete(["How?"], max_tokens=9)
+
+
+def test_cancelling_hangs_up_and_frees_the_slot(mock_server):
+    model, job, hung_up = ServerModel("chef", mock_server.url, concurrency=1), Job(), threading.Event()
+    mock_server.respond = lambda request: (job.stop.set(), request.rfile.read(), hung_up.set())
+    with job.running(), pytest.raises(Cancelled):
+        model.complete(["a", "b", "c"], max_tokens=9)
+    assert hung_up.wait(20)
+    mock_server.respond = lambda request: answer(request, SOUP)
+    assert (title(model), len(mock_server.requests)) == (SOUP, 2)
+
+
+def test_a_server_that_answers_one_at_a_time_is_not_taken_for_hung(mock_server):
+    queue = threading.Lock()
+
+    def in_turn(request):
+        with queue:
+            time.sleep(0.2)
+            answer(request, "Done")
+
+    mock_server.respond = in_turn
+    model = ServerModel("chef", mock_server.url, timeout=1.5, concurrency=9)
+    assert model.complete(["How?"] * 9, max_tokens=9) == ["Done"] * 9
+
+
+@pytest.mark.parametrize(
+    ("piece", "pause", "timeout", "advice"),
+    [(b": ping\n\n", 0.02, 0.3, r"within 0\.3 seconds"), (b"x" * 100_000, 0, 60, "over 2,000,000 bytes")],
+    ids=["drip", "flood"],
+)
+@pytest.mark.parametrize("schema", [None, SCHEMA])
+def test_a_reply_without_end_is_given_up(mock_server, piece, pause, timeout, advice, schema):
+    def endless(request):
+        request.reply(b"", headers={"Content-Type": "text/event-stream", "Content-Length": str(10**12)})
+        while not mock_server.closing.wait(pause):
+            request.wfile.write(piece)
+
+    mock_server.respond = endless
+    with pytest.raises(ModelError, match=advice):
+        ServerModel("chef", mock_server.url, timeout=timeout).complete(["How?"], max_tokens=9, schema=schema)
+
+
+@pytest.mark.parametrize(
+    ("ending", "headers", "advice"),
+    [
+        ([], {}, "stopped before its reply was whole"),
+        ([], {"Content-Length": "9999"}, "stopped before its reply was whole"),
+        (ended("abort"), {}, "stopped before its reply was whole"),
+        (['{"error": {"message": "out of memory"}}', "[DONE]"], {}, r"an error \(out of memory\)"),
+        (['{"choi'], {}, "broken reply"),
+    ],
+)
+def test_half_a_stream_is_not_taken_for_the_reply(model, mock_server, ending, headers, advice):
+    mock_server.respond = lambda request: stream(request, ["Bake for 1"], ending, headers)
+    with pytest.raises(ModelError, match=advice):
+        model.complete(["How long?"], max_tokens=9)
+    assert len(mock_server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"null", b"[]", b"\xff\xfe", b"[" * 50_000, {"choices": []}, {"choices": [{"message": 7}]}],
+    ids=len,
+)
+def test_nonsense_in_place_of_a_reply(model, mock_server, body):
+    mock_server.respond = lambda request: request.reply(body)
+    with pytest.raises(ModelError, match="broken reply"):
+        title(model)
+
+
+@pytest.mark.parametrize("text", ['{"a":' * 5000, "{" * 1_000_000, f'{{"a": {"9" * 5000}}}'], ids=len)
+def test_nonsense_in_a_reply_is_no_json(text):
+    assert json_in(text, SCHEMA) is None
+
+
+@pytest.mark.parametrize(
+    "option", [{}, {"token": 1}, *({"token": "no", "logprob": x} for x in (None, math.nan))]
+)
+def test_nonsense_odds_give_way_to_the_words(option):
+    assert yes_probability("Yes", {"content": [{"top_logprobs": [option]}]}) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [
+        (400, "llava:7b does not support tools"),
+        (400, '"auto" tool choice requires --enable-auto-tool-choice'),
+        (500, "tools param requires --jinja flag"),
+    ],
+)
+def test_a_server_without_tools_is_offered_them_once(model, mock_server, status, words):
+    tools = [tool("scale", description="Scale the recipe.")(lambda servings: "")]
+    mock_server.respond = lambda request: request.reply({"error": {"message": words}}, status)
+    assert [model.choose_tools("We are six.", tools) for _ in range(2)] == [[], []]
+    assert len(mock_server.requests) == 1
+
+
+def test_too_short_a_context_is_named(model, mock_server):
+    words = (
+        "'max_tokens' or 'max_completion_tokens' is too large: 20. The maximum context length is 16 tokens"
+    )
+    mock_server.respond = lambda request: request.reply({"error": {"message": words}}, 400)
+    with pytest.raises(ModelError, match="too short a context"):
+        title(model)
+    assert len(mock_server.requests) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
-"""One request to an OpenAI-compatible server, with its retries and its failures."""
+"""One request to an OpenAI-compatible server, with its retries.
 
-import re
-import time
-from collections.abc import Mapping, Sequence
+Requests are coroutines because only those can be stopped: closing the connection also frees the server.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
 import openai
@@ -15,13 +17,17 @@ from langsmith import tracing_context
 from pydantic import SecretStr
 
 from tools.base.errors import ModelError, SousError
-from tools.base.job import Token, check_cancelled, report
-from tools.base.text import one_line, printable
+from tools.base.job import Token, report
+from tools.base.text import printable
+from tools.models import refusals
 from tools.models.replies import without_thoughts
+from tools.models.slots import Slots
 
 RETRY_PAUSES = (0.5, 2.0)
-_LONGEST_PAUSE = 10.0
+MOST_BYTES = 2_000_000
 _CONNECT_SECONDS = 10.0
+# A shorter one is a placeholder such as "none", which a recipe may well contain.
+_SHORTEST_SECRET = 12
 _HEADERS = {
     "host",
     "accept",
@@ -31,13 +37,6 @@ _HEADERS = {
     "content-type",
     "user-agent",
     "x-stainless-raw-response",  # The client reads this one back from its own request.
-}
-_REFUSED_KEY = "refused the key; check api_key"
-_BY_STATUS = {
-    401: _REFUSED_KEY,
-    403: _REFUSED_KEY,
-    404: "has no model {name} at that address; check model and server_url",
-    429: "is busy or over its quota; try again later",
 }
 
 
@@ -52,24 +51,26 @@ class _Chat(ChatOpenAI):
 
 
 class Connection:
-    def __init__(self, name: str, url: str, api_key: str, timeout: float) -> None:
-        self._name, self._url, self._api_key, self._timeout = name, url, api_key, timeout
+    def __init__(self, name: str, url: str, api_key: str, slots: Slots) -> None:
+        self._name, self._url, self._api_key, self._slots = name, url, api_key, slots
         self._refused: set[str] = set()
         self._chat = _Chat(
             model=name,
             base_url=url,
             api_key=SecretStr("unused"),
             openai_proxy=None,
-            timeout=openai.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
+            stream_chunk_timeout=None,
             max_retries=0,
             use_responses_api=False,
             http_socket_options=(),
-            http_client=openai.DefaultHttpxClient(
-                event_hooks={"request": [self._set_headers]}, follow_redirects=False
+            http_async_client=openai.DefaultAsyncHttpxClient(
+                event_hooks={"request": [self._set_headers], "response": [_limit_size]},
+                follow_redirects=False,
             ),
         )
 
-    def ask(
+    async def ask(
         self,
         prompt: str,
         attached: Sequence[dict[str, Any]],
@@ -80,97 +81,115 @@ class Connection:
         streams: bool = False,
     ) -> AIMessage:
         """`wishes` are fields of the request that are left out if the server refuses them."""
+        if tools and "tools" in self._refused:
+            return AIMessage("")
         text = printable(prompt)
         message = HumanMessage([*attached, {"type": "text", "text": text}] if attached else text)
+        try:
+            # After a timeout the server may still be at work, and another try would only queue behind it.
+            async with self._slots.taken():
+                with tracing_context(enabled=False):
+                    return await self._with_retries(message, max_tokens, wishes or {}, tools, streams=streams)
+        except TimeoutError:
+            trouble = (
+                f"did not answer within {self._slots.timeout:g} seconds; check it, or choose a smaller model"
+            )
+        except SousError:
+            raise
+        except Exception as error:  # noqa: BLE001 - a reply of the wrong shape can raise nearly anything
+            trouble = refusals.trouble(error, self._name, self._api_key)
+        # Raised out here so that nothing is chained to it: the server's own words may hold the key.
+        raise ModelError(f"The server at {self._url} {trouble}.")
+
+    async def _with_retries(
+        self,
+        message: HumanMessage,
+        max_tokens: int,
+        wishes: Mapping[str, Any],
+        tools: Sequence[BaseTool],
+        *,
+        streams: bool,
+    ) -> AIMessage:
         # Sent as they are: LangChain would rename max_tokens to a field that many servers ignore.
-        body = {"max_tokens": max_tokens, "temperature": 0, **(wishes or {})}
+        body = {"max_tokens": max_tokens, "temperature": 0, **wishes}
         offer = {"tools": [convert_to_openai_tool(tool) for tool in tools]} if tools else {}
         refused = set(self._refused)
         pauses = iter(RETRY_PAUSES)
         shown: list[str] = []
         while True:
-            check_cancelled()
             options = {"extra_body": _without(body, refused), **offer}
             try:
-                with tracing_context(enabled=False):
-                    reply = self._stream(message, options, shown) if streams else self._send(message, options)
-            except SousError:
-                raise
-            except Exception as error:  # noqa: BLE001 - a reply of the wrong shape can raise nearly anything
-                if blamed := _blamed(error, body, wishes or {}) - refused:
+                reply = await (
+                    self._stream(message, options, shown) if streams else self._send(message, options)
+                )
+            except Exception as error:
+                if tools and refusals.refuses_tools(error):
+                    self._refused.add("tools")
+                    return AIMessage("")
+                if blamed := refusals.blamed(error, body, wishes) - refused:
                     refused |= blamed
-                elif not shown and _may_pass(error) and (pause := next(pauses, None)) is not None:
-                    time.sleep(_asked_pause(error) or pause)
+                elif not shown and refusals.may_pass(error) and (pause := next(pauses, None)) is not None:
+                    await asyncio.sleep(refusals.asked_pause(error) or pause)
                 else:
-                    # Not chained: the server's own words may hold the key.
-                    raise ModelError(f"The server at {self._url} {self._trouble(error)}.") from None
+                    raise
             else:
                 self._refused |= refused
                 return reply
 
-    def _send(self, message: HumanMessage, options: dict[str, Any]) -> AIMessage:
+    async def _send(self, message: HumanMessage, options: dict[str, Any]) -> AIMessage:
         # No callbacks, so that a surrounding graph's tracer never sees the photo.
-        return self._chat.invoke([message], {"callbacks": []}, stream=False, **options)
+        reply = await self._chat.ainvoke([message], {"callbacks": []}, stream=False, **options)
+        reasoning = self._without_key(reply.additional_kwargs["reasoning_content"])
+        update = {
+            "content": self._without_key(reply.text),
+            "additional_kwargs": {"reasoning_content": reasoning},
+        }
+        return reply.model_copy(update=update)
 
-    def _stream(self, message: HumanMessage, options: dict[str, Any], shown: list[str]) -> AIMessage:
-        text = ""
-        for chunk in self._chat.stream([message], {"callbacks": []}, **options):
-            check_cancelled()
-            text += chunk.text
+    async def _stream(self, message: HumanMessage, options: dict[str, Any], shown: list[str]) -> AIMessage:
+        text, ending = "", None
+        async for chunk in self._chat.astream([message], {"callbacks": []}, **options):
+            ending = chunk.response_metadata.get("finish_reason") or ending
+            if chunk.text:
+                self._slots.server_is_working()
+                text = self._without_key(text + chunk.text)
             if piece := without_thoughts(text)[sum(map(len, shown)) :]:
                 shown.append(piece)
                 report(Token(piece))
+        if ending in (None, "abort", "error"):  # "Bake for 1" must not pass for "Bake for 15 minutes".
+            raise refusals.BrokenOff
         return AIMessage(text)
 
-    def _set_headers(self, request: Any) -> None:
+    def _without_key(self, text: str) -> str:
+        """Replies are stored, and a proxy in trouble may send the request back as one."""
+        return (
+            printable(text).replace(self._api_key, "***") if len(self._api_key) >= _SHORTEST_SECRET else text
+        )
+
+    async def _set_headers(self, request: Any) -> None:
         """The libraries add keys and account names from the environment, meant for other servers."""
         for header in set(request.headers) - _HEADERS:
             del request.headers[header]
         if self._api_key:
             request.headers["Authorization"] = f"Bearer {self._api_key}"
 
-    def _trouble(self, error: Exception) -> str:
-        if isinstance(error, openai.APITimeoutError):
-            return f"did not answer within {self._timeout:g} seconds; check it, or choose a smaller model"
-        if isinstance(error, openai.APIConnectionError):
-            return "cannot be reached; start it, or check server_url"
-        if not isinstance(error, openai.APIStatusError):
-            return "sent a broken reply; check that server_url names an OpenAI-compatible API"
-        if error.status_code in _BY_STATUS:
-            return _BY_STATUS[error.status_code].format(name=self._name)
-        details = error.body if isinstance(error.body, dict) else {"message": error.body}
-        said = one_line(str(details.get("message") or details.get("detail") or ""))
-        if self._api_key:
-            said = said.replace(self._api_key, "***")
-        said = re.split(r"\.(?:\s|$)", said)[0][:160]
-        return f"answered with error {error.status_code}{f' ({said})' if said else ''}; check its log"
+
+async def _limit_size(response: Any) -> None:
+    """The client would read an endless reply until memory ran out."""
+    unlimited = response.aiter_bytes
+
+    async def limited() -> AsyncIterator[bytes]:
+        size = 0
+        async for piece in unlimited():
+            if (size := size + len(piece)) > MOST_BYTES:
+                raise ModelError(
+                    f"The server at {response.url} sent over {MOST_BYTES:,} bytes; check its log."
+                )
+            yield piece
+
+    response.aiter_bytes = limited
 
 
 def _without(body: Mapping[str, Any], refused: set[str]) -> dict[str, Any]:
     kept = {field: value for field, value in body.items() if field not in refused}
     return kept if "max_tokens" in kept else {**kept, "max_completion_tokens": body["max_tokens"]}
-
-
-def _blamed(error: Exception, body: Mapping[str, Any], wishes: Mapping[str, Any]) -> set[str]:
-    """The fields to try without: one that the refusal names, and otherwise every wish."""
-    if not isinstance(error, openai.APIStatusError) or error.status_code not in (400, 422, 500, 501):
-        return set()
-    said = str(error.body)
-    named = {field for field in body if field in said}
-    if "max_completion_tokens" not in said:
-        named.discard("max_tokens")
-    if named & set(wishes):
-        return set(wishes)
-    return set() if error.status_code >= 500 else named or set(wishes)
-
-
-def _may_pass(error: Exception) -> bool:
-    if isinstance(error, openai.APIStatusError):
-        return error.status_code in (408, 429) or error.status_code >= 500
-    # After a timeout the server may still be at work, and another request would only queue behind it.
-    return isinstance(error, openai.APIConnectionError) and not isinstance(error, openai.APITimeoutError)
-
-
-def _asked_pause(error: Exception) -> float | None:
-    asked = error.response.headers.get("retry-after", "") if isinstance(error, openai.APIStatusError) else ""
-    return min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else None

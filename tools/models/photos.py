@@ -19,6 +19,8 @@ PHOTO_SUFFIXES = frozenset(
 MAX_SIDE = 1024
 MAX_BYTES = 200_000_000
 MAX_PIXELS = 250_000_000
+# Converting to RGB takes up to 12 bytes a pixel, so a larger image is thinned out first.
+_CONVERTED_SIDE = 4 * MAX_SIDE
 
 # Pillow knows more formats, but some of them (EPS) run other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")
@@ -47,6 +49,8 @@ def open_photo(source: str | Path | bytes | Image.Image) -> Image.Image:
         raise BadInput(f"{name} does not exist.") from error
     except Image.DecompressionBombError as error:
         raise _too_many_pixels(name) from error
+    except MemoryError as error:
+        raise BadInput(f"{name} is too large for the memory that is free; use a smaller copy.") from error
     except UnidentifiedImageError as error:
         raise BadInput(f"{name} is not an image that Sous can read; use JPEG, PNG, WebP or HEIC.") from error
     except _DECODING_ERRORS as error:
@@ -106,8 +110,10 @@ def _fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
 
 def _plain(image: Image.Image, side: int = MAX_SIDE) -> Image.Image:
     image.load()
-    photo = _rgb(image)
-    photo = photo.resize(_fitted(photo.size, side), Image.Resampling.LANCZOS, reducing_gap=3)
+    photo = image
+    if image.mode != "RGB" and max(image.size) > _CONVERTED_SIDE:
+        photo = image.resize(_fitted(image.size, _CONVERTED_SIDE), Image.Resampling.NEAREST)
+    photo = _rgb(photo).resize(_fitted(image.size, side), Image.Resampling.LANCZOS, reducing_gap=3)
     photo.info = dict(image.info)
     with suppress(*_DECODING_ERRORS):  # Broken EXIF data is no reason to refuse good pixels.
         ImageOps.exif_transpose(photo, in_place=True)

@@ -6,16 +6,17 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from PIL.Image import Image
 
+from tools.base.address import server_address
 from tools.base.errors import BadInput
 from tools.models.interfaces import Abilities
 from tools.models.photos import to_jpeg
 from tools.models.progress import report_written
 from tools.models.replies import json_in, without_thoughts, yes_probability
-from tools.models.waiting import cancellable, each_result
+from tools.models.slots import Slots
+from tools.models.waiting import all_awaited
 
 if TYPE_CHECKING:
     from langchain_core.messages import ToolCall
@@ -23,14 +24,13 @@ if TYPE_CHECKING:
 
     from tools.models.connection import Connection
 
-_REQUESTS_AT_ONCE = 3
 _PHOTO_SIDE = 768
 _VERDICT_TOKENS = 8
 _TOOL_CALL_TOKENS = 1024
 
 
 class ServerModel:
-    """`timeout` is the seconds for which the server may stay silent."""
+    """`timeout` is the seconds for which the server may answer nothing. `concurrency` holds across threads."""
 
     def __init__(
         self,
@@ -40,6 +40,7 @@ class ServerModel:
         timeout: float = 180,
         writes: bool = True,
         calls_tools: bool = True,
+        concurrency: int = 4,
     ) -> None:
         self.name = name
         self.abilities = Abilities(writes=writes, calls_tools=calls_tools)
@@ -47,7 +48,7 @@ class ServerModel:
         self._api_key = (api_key or "").strip()
         if not re.fullmatch(r"[!-~]*", self._api_key):
             raise BadInput("api_key holds a space or a character that no key has; paste it again.")
-        self._timeout = timeout
+        self._slots = Slots(concurrency, timeout)
 
     def complete(
         self,
@@ -60,13 +61,13 @@ class ServerModel:
         """A server may ignore the schema, so the caller still has to validate each reply."""
         if not prompts:
             return []
-        attached = _attached(photo)
+        attached, connection = _attached(photo), self._connection
 
-        def write(prompt: str) -> str:
+        async def write(prompt: str) -> str:
             if schema is None:
-                reply = self._connection.ask(prompt, attached, max_tokens, streams=len(prompts) == 1)
+                reply = await connection.ask(prompt, attached, max_tokens, streams=len(prompts) == 1)
                 return without_thoughts(reply.text)
-            reply = self._connection.ask(
+            reply = await connection.ask(
                 f"{prompt}\n\nReply with JSON alone, in this schema: {json.dumps(dict(schema))}",
                 attached,
                 max_tokens,
@@ -82,13 +83,13 @@ class ServerModel:
             return json_in(text or reasoning, schema) or text
 
         report_written(0, len(prompts))
-        return each_result(write, prompts, _REQUESTS_AT_ONCE, lambda done: report_written(done, len(prompts)))
+        return all_awaited(map(write, prompts), lambda done: report_written(done, len(prompts)))
 
     def confirm(self, photo: Image, questions: Sequence[str]) -> list[float]:
-        attached = _attached(photo)
+        attached, connection = _attached(photo), self._connection
 
-        def judge(question: str) -> float:
-            reply = self._connection.ask(
+        async def judge(question: str) -> float:
+            reply = await connection.ask(
                 f"{question}\nAnswer yes or no.",
                 attached,
                 _VERDICT_TOKENS,
@@ -96,12 +97,12 @@ class ServerModel:
             )
             return yes_probability(without_thoughts(reply.text), reply.response_metadata.get("logprobs"))
 
-        return each_result(judge, questions, _REQUESTS_AT_ONCE)
+        return all_awaited(map(judge, questions))
 
     def choose_tools(self, prompt: str, tools: Sequence["BaseTool"]) -> list["ToolCall"]:
         if not tools:
             return []
-        reply = cancellable(lambda: self._connection.ask(prompt, [], _TOOL_CALL_TOKENS, tools=tools))
+        [reply] = all_awaited([self._connection.ask(prompt, [], _TOOL_CALL_TOKENS, tools=tools)])
         offered = {tool.name for tool in tools}
         return [call for call in reply.tool_calls if call["name"] in offered]
 
@@ -109,19 +110,14 @@ class ServerModel:
     def _connection(self) -> "Connection":
         from tools.models.connection import Connection
 
-        return Connection(self.name, self._url, self._api_key, self._timeout)
+        return Connection(self.name, self._url, self._api_key, self._slots)
 
 
 def _base_url(url: str) -> str:
-    problem = BadInput("server_url must look like http://localhost:11434/v1, with any key in api_key.")
-    try:
-        parts = urlsplit(url.strip())
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        raise problem from None
-    if not is_address or "@" in parts.netloc or parts.query or not re.fullmatch(r"[!-~]+", parts.geturl()):
-        raise problem
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    parts = server_address(
+        url, "server_url must look like http://localhost:11434/v1, with any key in api_key."
+    )
+    path = parts.path.removesuffix("/chat/completions")
     return f"{parts.scheme}://{parts.netloc}{path or '/v1'}"
 
 
