@@ -5,98 +5,41 @@ on them, after the first frame.
 """
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from textual.message import Message
 
 from assistant.tui import chat_lines
-from assistant.tui.pane import Line
-from tools.base.errors import Cancelled, SousError
-from tools.base.job import Event, Progress, Token
+from assistant.tui.news import Answered, CommandsKnown, Finished, Loaded, Loading, Page, Refused, Rendered
+from tools.base.errors import SousError
+from tools.base.job import Event, Progress
 from tools.base.text import one_line
 
 if TYPE_CHECKING:
     from assistant.api import Assistant
-    from assistant.conversation import Conversation
-    from tools.code.code import Code, Form
+    from assistant.tui.sitting import Sitting
+    from tools.code.code import Form
     from tools.recipe.recipe import Recipe
 
 _LONGEST_CAUSE = 200
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Page:
-    """A recipe, ready to draw."""
-
-    lines: Sequence[Line]
-    markdown: str = ""
-    warnings: Sequence[str] = ()
-    is_same_dish: bool = False
+class Order(NamedTuple):
+    text: str
     recipe: "Recipe | None" = None
+    """One to open; the text then only stands for it in the chat."""
+
+    @property
+    def needs_models(self) -> bool:
+        return not self.recipe and self.text.lower().partition(" ")[0] not in ("/new", "/resume")
 
 
-@dataclass
-class Refused(Message):
-    """Sous cannot start."""
-
-    reason: str
-
-
-@dataclass
-class Opened(Message):
-    """Another conversation is now the current one."""
-
-    chat: Sequence[Line]
-    sent: Sequence[str]
-    page: Page | None
-
-
-@dataclass
-class CommandsKnown(Message):
-    names: Sequence[str]
-
-
-@dataclass
-class Loading(Message):
-    progress: Progress
-
-
-@dataclass
-class Loaded(Message):
-    problem: str = ""
-
-
-@dataclass
-class Working(Message):
-    news: Progress | Token | Page
-    """A page is the draft."""
-
-
-@dataclass
-class Rendered(Message):
-    """A page's recipe in another form."""
-
-    page: Page
-    form: "Form"
-    lines: Sequence[Line]
-    text: str = ""
-
-
-@dataclass
-class Finished(Message):
-    """The end of a turn, or of /new or /resume."""
-
-    chat: Sequence[Line] = ()
-    page: Page | None = None
-    """None leaves the open recipe as it is."""
-    form: "Form | None" = None
-    """The form in which the cook asked to see it."""
-
-
-def _sentence(error: Exception) -> str:
+def sentence(error: Exception) -> str:
     if isinstance(error, SousError):
         return one_line(str(error))
     cause = one_line(f"{type(error).__name__}: {error}")[:_LONGEST_CAUSE].rstrip(":.")
@@ -104,34 +47,55 @@ def _sentence(error: Exception) -> str:
 
 
 class Backstage:
-    """`start` comes first. After it, one call at a time, each of which ends with `Finished`."""
+    """`start` comes first. After it, one `send` at a time, each of which ends with `Finished`."""
 
-    _sous: "Assistant"
-    _conversation: "Conversation"
+    sous: "Assistant"
+    sitting: "Sitting"
 
     def __init__(self, settings: Mapping[str, Any], post: Callable[[Message], object]) -> None:
         self._settings = settings
         self._post = post
-        self._cancelled = threading.Event()
-        self._form: Form | None = None
-        self._code: Code | None = None
+        self._errands: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
 
     def start(self, *, resume: bool) -> None:
-        def set_up() -> None:
+        def run() -> None:
             from assistant.api import Assistant
+            from assistant.tui.sitting import Sitting
 
-            self._sous = Assistant(on_event=self._report_loading, **self._settings)
-            earlier = self._sous.conversations()
-            self._open(earlier[0] if resume and earlier else None)
+            self.sous = Assistant(on_event=self._report_loading, **self._settings)
+            self.sitting = Sitting(self.sous, self._tell)
+            earlier = self.sous.conversations()
+            self.sitting.open(earlier[0] if resume and earlier else None)
             self._behind(self._warm_up, Loaded)
+            while errand := self._errands.get():
+                errand()
 
-        self._behind(set_up, Refused)
+        self._behind(run, Refused)
 
-    def send(self, text: str) -> None:
-        self._cancelled.clear()
-        actions = {"/new": self._new, "/resume": self._resume}
-        action = actions.get(text.lower(), lambda: self._turn(text))
-        self._behind(lambda: self._tell(action()), lambda why: Finished(_failed(why)))
+    def stop(self) -> None:
+        self._errands.put(None)
+
+    def send(self, order: Order) -> None:
+        self.sitting.cancelled.clear()
+        self._behind(
+            lambda: self._tell(self.sitting.take(order)), lambda why: Finished(chat_lines.failure(why))
+        )
+
+    def cancel(self) -> None:
+        self.sitting.cancelled.set()
+        self.sitting.conversation.cancel()
+
+    def ask(
+        self, work: Callable[[], T], then: Callable[[T], object], failed: Callable[[str], object]
+    ) -> None:
+        """For work that needs no model. It is done in order, beside any turn; the callbacks run on screen."""
+        self._errands.put(
+            partial(
+                self._guarded,
+                lambda: self._tell(Answered(partial(then, work()))),
+                lambda why: Answered(partial(failed, why)),
+            )
+        )
 
     def render(self, page: Page, form: "Form") -> None:
         """Ends with `Rendered`, and may run beside a turn. It never asks a model."""
@@ -141,24 +105,33 @@ class Backstage:
             from tools.code.code import code_of
 
             assert page.recipe
-            shown = self._code
+            shown = self.sitting.code
             code = shown if shown and shown.flow.recipe == page.recipe else code_of(page.recipe)
             self._tell(Rendered(page, form, tuple(code_lines(code, form)), code.written(form)))
 
-        self._behind(work, lambda why: Rendered(page, form, _failed(why)))
+        self._behind(work, lambda why: Rendered(page, form, chat_lines.failure(why)))
 
-    def cancel(self) -> None:
-        self._cancelled.set()
-        self._conversation.cancel()
+    def copy(self, text: str) -> None:
+        """To the desktop's clipboard, for the terminals that have no code for that."""
+
+        def work() -> None:
+            import pyperclip  # type: ignore[import-untyped]
+
+            with suppress(pyperclip.PyperclipException, OSError):
+                pyperclip.copy(text)
+
+        threading.Thread(target=work, name="sous-clipboard", daemon=True).start()
 
     def _behind(self, work: Callable[[], None], on_error: Callable[[str], Message]) -> None:
-        def guarded() -> None:
-            try:
-                work()
-            except Exception as error:  # noqa: BLE001 - whatever it is, the cook gets a sentence
-                self._tell(on_error(_sentence(error)))
+        threading.Thread(
+            target=self._guarded, args=(work, on_error), name="sous-backstage", daemon=True
+        ).start()
 
-        threading.Thread(target=guarded, name="sous-backstage", daemon=True).start()
+    def _guarded(self, work: Callable[[], None], on_error: Callable[[str], Message]) -> None:
+        try:
+            work()
+        except Exception as error:  # noqa: BLE001 - whatever it is, the cook gets a sentence
+            self._tell(on_error(sentence(error)))
 
     def _tell(self, message: Message) -> None:
         with suppress(RuntimeError):  # The app has quit, and its loop is closed.
@@ -169,72 +142,9 @@ class Backstage:
             self._tell(Loading(event))
 
     def _warm_up(self) -> None:
-        from graphs.follow_ups import SLASH_COMMANDS
+        from graphs.follow_ups import PURPOSES, SLASH_COMMANDS
 
-        self._tell(CommandsKnown(list(SLASH_COMMANDS)))
-        self._sous.warm_up()
+        purposes = {f"/{intent}": purpose for intent, purpose in PURPOSES.items()}
+        self._tell(CommandsKnown({name: purposes.get(name, "") for name in SLASH_COMMANDS}))
+        self.sous.warm_up()
         self._tell(Loaded())
-
-    def _open(self, id: str | None) -> None:
-        conversation = self._sous.conversation(id)
-        messages = conversation.messages()
-        hint = chat_lines.RESUME_HINT if self._sous.conversations() else ()
-        chat = chat_lines.transcript(messages) or (*chat_lines.WELCOME, *hint)
-        sent = [text for role, text in messages if role == "cook"]
-        page = _page(recipe, conversation.warnings) if (recipe := conversation.recipe) else None
-        self._conversation = conversation
-        self._tell(Opened(chat, sent, page))
-
-    def _new(self) -> Finished:
-        self._open(None)
-        return Finished()
-
-    def _resume(self) -> Finished:
-        """Each call goes one further back, and from the oldest round to the latest."""
-        ids, current = self._sous.conversations(), self._conversation.id
-        if not set(ids) - {current}:
-            return Finished(chat_lines.aside("There is no earlier conversation."))
-        self._open(ids[(ids.index(current) + 1) % len(ids)] if current in ids else ids[0])
-        return Finished()
-
-    def _turn(self, text: str) -> Finished:
-        conversation = self._conversation
-        before, self._form = conversation.recipe, None
-        try:
-            chat = self._reply_to(text)
-        except Exception as error:  # noqa: BLE001 - even a failed turn may have brought news of an allergy
-            chat = _failed(_sentence(error))
-        if text.lower() == "/help":
-            chat += chat_lines.COMMAND_HELP
-        if not (recipe := conversation.recipe):
-            return Finished(chat)
-        return Finished(chat, _page(recipe, conversation.warnings, before), self._form)
-
-    def _reply_to(self, text: str) -> list[Line]:
-        from graphs.events import Draft, Failure, Reply, Shown
-
-        for event in () if self._cancelled.is_set() else self._conversation.stream(text):
-            if isinstance(event, Reply):
-                return chat_lines.from_sous(event.text, failed=isinstance(event, Failure))
-            if self._cancelled.is_set():
-                self._conversation.cancel()  # Esc may have come before there was a turn to stop.
-            elif isinstance(event, Draft):
-                self._tell(Working(_page(event.recipe, self._sous.warnings(event.recipe))))
-            elif isinstance(event, Shown):
-                self._form, self._code = event.form, event.code
-            elif isinstance(event, Progress | Token):
-                self._tell(Working(event))
-        raise Cancelled
-
-
-def _failed(why: str) -> list[Line]:
-    return chat_lines.from_sous(why, failed=True)
-
-
-def _page(recipe: "Recipe", warnings: Sequence[str], before: "Recipe | None" = None) -> Page:
-    from assistant.tui.recipe_lines import is_same_dish, recipe_lines
-
-    earlier = before if before and is_same_dish(before, recipe) else None
-    return Page(
-        tuple(recipe_lines(recipe, warnings, earlier)), recipe.to_text(), warnings, bool(earlier), recipe
-    )

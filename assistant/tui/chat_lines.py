@@ -1,35 +1,26 @@
 """What the chat pane shows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from assistant.tui.pane import Line, Look
+from assistant.tui.places import PLACES, TYPED_PLACES
 
 APP_COMMANDS = {
     "/new": "start a new conversation",
     "/resume": "go back to the previous conversation",
+    **{f"/{name}": place.purpose for name, place in PLACES.items() if name in TYPED_PLACES},
+    "/copy": "copy the recipe, or the code in view",
+    "/theme": "choose a theme",
     "/quit": "leave Sous",
 }
-_KEYS = {
-    "Enter": "send; Ctrl+J starts a new line",
-    "Tab": "complete a path or a command",
-    "↑ ↓": "earlier messages",
-    "Esc": "cancel",
-    "PgUp PgDn": "scroll the recipe",
-    "Shift+↑ ↓": "scroll the chat; so do Ctrl+B and Ctrl+F",
-    "Ctrl+R": "give the recipe the whole width",
-    "F2": "show the recipe, its diagram or its code",
-    "Ctrl+Y": "copy the recipe, or the code in view",
-    "Ctrl+N": "start a new conversation",
-    "Ctrl+Q": "quit",
-}
-_LEAD = re.compile(r"(?:[-+⚠•]|\d{1,2}\.) |/[a-z]+  | ?\d+:\d\d(?: [ap]m)?  |")
+_LEAD = re.compile(r"(?:[-+⚠•☐☑]|\d{1,2}\.) |/[a-z]+  | ?\d+:\d\d(?: [ap]m)?  |")
 _CODE = re.compile(r"^(`{3,})(?:python|json|mermaid|diagram|triples)\n.*?^\1$", re.M | re.S)
 _CODE_IS_BESIDE = (
     "It is in the recipe's pane, and follows each change. F2 changes the view and Ctrl+Y copies it."
 )
 _LOOK_OF_LEAD: dict[str, Look] = {"- ": "removed", "+ ": "added", "⚠ ": "warning"}
-_COMMAND_COLUMN = 13
+_COMMAND_COLUMN = 14
 _MOST_LINES_ECHOED = 6
 _LONGEST_LINE_ECHOED = 500
 
@@ -39,12 +30,12 @@ WELCOME = (
     Line("Drag in a photo of a dish or of your groceries, or type its path", lead="• "),
     Line("Name a dish: shakshuka", lead="• "),
     Line("Say what you have: chicken thighs, rice, half a lemon", lead="• "),
-    Line("Paste a recipe of your own", lead="• "),
+    Line("Paste a recipe, or the address of one", lead="• "),
     Line(),
     Line("Then talk to it: “for 6”, “no dairy”, “can I freeze it?”, “undo”.", "quiet"),
     Line(),
 )
-RESUME_HINT = (Line("/resume goes back to your last conversation.", "quiet"), Line())
+RESUME_HINT = (Line("/resume goes back to your last conversation, and F8 lists them.", "quiet"), Line())
 
 
 def from_cook(message: str, look: Look = "cook", lead: str = "› ") -> list[Line]:
@@ -69,6 +60,10 @@ def from_sous(reply: str, *, failed: bool = False) -> list[Line]:
     return [*lines, Line()]
 
 
+def failure(why: str) -> list[Line]:
+    return from_sous(why, failed=True)
+
+
 def transcript(messages: Iterable[tuple[str, str]]) -> list[Line]:
     return [line for role, text in messages for line in (from_cook if role == "cook" else from_sous)(text)]
 
@@ -77,9 +72,5 @@ def aside(text: str) -> list[Line]:
     return [Line(text, "quiet"), Line()]
 
 
-def _table(rows: dict[str, str]) -> list[Line]:
-    return [*(Line(does, lead=name.ljust(_COMMAND_COLUMN)) for name, does in rows.items()), Line()]
-
-
-COMMAND_HELP = _table(APP_COMMANDS)
-KEY_HELP = _table(_KEYS)
+def table(rows: Mapping[str, str], column: int = _COMMAND_COLUMN) -> list[Line]:
+    return [Line(does, lead=name.ljust(column)) for name, does in rows.items()]

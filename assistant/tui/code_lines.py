@@ -11,7 +11,8 @@ from tools.code.code import Code, Form
 from tools.code.diagram import rows_of
 
 _LOOK_OF_ROW: dict[str, Look] = {"detail": "quiet", "manual": "quiet", "dish": "title", "warning": "warning"}
-_THEME = "gruvbox-dark"
+# Textual fits the terminal's sixteen colours to a dark or a light theme.
+_THEME = "ansi_light"
 
 
 def code_lines(code: Code, form: Form) -> Iterator[Line]:

@@ -15,7 +15,9 @@ from textual.strip import Strip
 
 from tools.base.text import printable
 
-Look = Literal["plain", "quiet", "title", "heading", "cook", "added", "removed", "warning", "alert", "error"]
+Look = Literal[
+    "plain", "strong", "quiet", "title", "heading", "cook", "added", "removed", "warning", "alert", "error"
+]
 # Not a plus, which before an amount would read as "this much more".
 CHANGED = "→"
 _CONSOLE = Console()
@@ -29,7 +31,7 @@ class Line(NamedTuple):
     hang: str = ""
     """What leads the rows that it wraps onto, where that is not blank space as wide as `lead`."""
     marks: tuple[Span, ...] = ()
-    """Stretches of the text that have another colour."""
+    """Stretches of the text that have another style."""
 
 
 @lru_cache(10_000)
@@ -42,6 +44,10 @@ def wrapped(line: Line, width: int) -> list[Line]:
         Line(row.plain.rstrip(), line.look, hang if number else line.lead, marks=tuple(row.spans))
         for number, row in enumerate(rows)
     ]
+
+
+def heading(text: str) -> tuple[Line, Line]:
+    return Line(), Line(text, "heading")
 
 
 class Pane(ScrollView, can_focus=False):
@@ -73,6 +79,12 @@ class Pane(ScrollView, can_focus=False):
         """To the first row that begins so, or else to the top."""
         row = next((number for number, row in enumerate(self._rows) if row.text.startswith(start)), 0)
         self.scroll_to(y=row, animate=False)
+
+    def reveal(self, look: Look) -> None:
+        """Scrolls to the first row with this look, unless one is in view."""
+        rows = [number for number, row in enumerate(self._rows) if row.look == look]
+        if rows and not any(0 <= row - self.scroll_offset.y < self.size.height for row in rows):
+            self.scroll_to(y=max(rows[0] - 2, 0), animate=False)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         return selection.extract(self.text), "\n"

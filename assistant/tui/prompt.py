@@ -1,4 +1,4 @@
-"""The input: it grows with its text, remembers what was sent, and completes on Tab."""
+"""The input: it grows with its text, remembers what was sent, and completes or suggests on Tab."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +15,16 @@ from tools.base.text import printable
 _LONGEST_PASTE = 200_000
 
 
+def pasted(area: TextArea, event: events.Paste) -> str:
+    """Takes the paste over, and gives its text without escape codes."""
+    event.stop()
+    event.prevent_default()
+    if len(event.text) > _LONGEST_PASTE:
+        area.notify("That is too long to paste. Save it as a file, and /import that.", severity="error")
+        return area.selected_text
+    return "\n".join(printable(event.text).splitlines())
+
+
 class Prompt(TextArea):
     @dataclass
     class Sent(Message):
@@ -29,6 +39,7 @@ class Prompt(TextArea):
         super().__init__(placeholder="A dish, a photo's path, or a question", highlight_cursor_line=False)
         self.cursor_blink = False
         self.commands: Iterable[str] = APP_COMMANDS
+        self.suggestions: Sequence[str] = ()
         self._sent: list[str] = []
         self._steps_back = 0
         self._unsent = ""
@@ -36,12 +47,19 @@ class Prompt(TextArea):
         self._chosen: int | None = None
 
     def remember(self, *messages: str) -> None:
-        self._sent = [*(each for each in self._sent if each not in messages), *messages]
+        self._sent = [*dict.fromkeys(reversed([*self._sent, *messages]))][::-1]
         self._steps_back = 0
 
     def take_back(self, messages: Iterable[str]) -> None:
         self._close_options()
         self._fill("\n".join(filter(None, (*messages, self.text))))
+
+    def offer(self, text: str) -> None:
+        """What was being typed stays one step back in the history."""
+        if self.text.strip() and self.text not in self.suggestions:
+            self.remember(self.text)
+        self._close_options()
+        self._fill(text)
 
     def discard(self) -> None:
         self._close_options()
@@ -66,6 +84,8 @@ class Prompt(TextArea):
                 self._send()
             case "shift+enter" | "alt+enter" | "ctrl+j":
                 self._type("\n")
+            case "tab" | "shift+tab" if self.suggestions and self.text in ("", *self.suggestions):
+                self._suggest(1 if event.key == "tab" else -1)
             case "tab" | "shift+tab":
                 self._complete(1 if event.key == "tab" else -1)
             case "up" if self._is_browsing or self.navigator.is_first_wrapped_line(self.cursor_location):
@@ -78,13 +98,8 @@ class Prompt(TextArea):
         event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        event.prevent_default()
         self._close_options()
-        if len(event.text) > _LONGEST_PASTE:
-            self.notify("That is too long to paste. Save it as a file, and /import that.", severity="error")
-        else:
-            self._type("\n".join(printable(event.text).splitlines()))
+        self._type(pasted(self, event))
 
     def _type(self, text: str) -> None:
         self.replace(text, *self.selection, maintain_selection_offset=False)
@@ -107,6 +122,10 @@ class Prompt(TextArea):
                 self._unsent = self.text
             self._steps_back = steps_back
             self._fill(self._sent[-steps_back] if steps_back else self._unsent)
+
+    def _suggest(self, step: int) -> None:
+        ring = ["", *self.suggestions]
+        self._fill(ring[(ring.index(self.text) + step) % len(ring)])
 
     def _complete(self, step: int) -> None:
         """The first Tab types what the options share and lists them. Each further Tab takes the next."""

@@ -1,12 +1,17 @@
-"""The two strips above the input: what Sous is doing, and the options that Tab found."""
+"""The two strips above the input: what Sous is doing or what to try next, and the options that Tab found."""
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
+from textual.events import Click
+from textual.message import Message
 from textual.widgets import Static
 
+from assistant.tui.bars import fitted
 from tools.base.job import Progress
 from tools.base.text import one_line
 
@@ -15,11 +20,19 @@ _FRAMES_A_SECOND = 8
 _BAR_CELLS = 16
 _MOST_COUNTED = 20
 _OPTION_ROWS = 4
+_TRY = "Tab to try: "
 
 
 class Status(Static):
     progress: Progress | None = None
+    suggestions: Sequence[str] = ()
     _since = 0.0
+
+    @dataclass
+    class Taken(Message):
+        """A suggestion was clicked."""
+
+        text: str
 
     def on_mount(self) -> None:
         self._ticker = self.set_interval(1 / _FRAMES_A_SECOND, self.refresh, pause=True)
@@ -33,9 +46,15 @@ class Status(Static):
         self.progress = progress
         self.refresh()
 
+    def on_click(self, event: Click) -> None:
+        if text := event.style.meta.get("offer"):
+            self.post_message(self.Taken(text))
+
     def render(self) -> Text:
         if not (progress := self.progress):
-            return Text()
+            offers = (Text(each, Style(meta={"offer": each})) for each in self.suggestions)
+            lead = Text.assemble((_TRY if self.suggestions else "", "dim"))
+            return lead + fitted(offers, self.size.width - len(_TRY), " · ")
         seconds = time.monotonic() - self._since
         figures = Text()
         if total := progress.total:

@@ -1,0 +1,1 @@
+"""One module a screen. Those that `places` names call their class `Screen`."""
