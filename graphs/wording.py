@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 
 from tools.base.text import joined
+from tools.cookbook.album import StepPicture
 from tools.generate.verdict import SURE
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import written_minutes
 from tools.recognize.ingredients import Sighting
+from tools.video.lines import clock
 
 UNSURE = "I'm not sure that this is the dish; it is my best guess."
+NO_LINKS = "I don't download videos. Save it as a file, with its subtitles if it has any, and give me that."
 
 
 def headline(recipe: Recipe) -> str:
@@ -23,6 +26,8 @@ def provenance(recipe: Recipe) -> str:
         return ""
     if origin.strategy == "cookbook":
         return "From the cookbook"
+    if origin.strategy == "video":
+        return f"From {origin.sources[0]}" + f" · read with {origin.model}" * bool(origin.model)
     votes = f"{origin.agreeing} of {origin.candidates} candidates agree"
     if origin.agreeing == 1:
         votes = f"best of {origin.candidates} different candidates"
@@ -34,6 +39,16 @@ def provenance(recipe: Recipe) -> str:
         made,
     )
     return " · ".join((*parts, f"confidence {origin.confidence:.0%}"))
+
+
+def timed_steps(recipe: Recipe, pictures: Sequence[StepPicture]) -> list[str]:
+    times = {each.step: f"[{clock(each.seconds)}] " for each in pictures if each.seconds is not None}
+    return [f"{number}. {times.get(number, '')}{step}" for number, step in enumerate(recipe.steps, 1)]
+
+
+def step_times(pictures: Sequence[StepPicture]) -> str:
+    times = (f"step {each.step} at {clock(each.seconds)}" for each in pictures if each.seconds is not None)
+    return f"In the video: {', '.join(times)}."
 
 
 def is_unsure(recipe: Recipe) -> bool:

@@ -30,7 +30,7 @@ class Origin:
     """How Sous came by a recipe that it made."""
 
     strategy: str
-    """`write`, `adapt`, or `cookbook` for a stored recipe as it stands."""
+    """`write`, `adapt`, `video`, or `cookbook` for a stored recipe as it stands."""
     model: str = ""
     sources: tuple[str, ...] = ()
     confidence: float = 1.0

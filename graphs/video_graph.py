@@ -1,0 +1,159 @@
+"""Video to recipe: probe, listen, watch, find the steps, choose their frames, describe them, assemble."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, Literal
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
+
+from graphs.events import Pictured
+from graphs.kitchen import Kitchen
+from graphs.running import run_graph
+from tools.base.errors import BadInput, ModelError, NotFood
+from tools.base.job import Progress, report
+from tools.cookbook.album import StepPicture
+from tools.models.detector import Detector
+from tools.models.whisper import Whisper, default_whisper
+from tools.recipe.recipe import MAX_LINES, Origin, Recipe
+from tools.video import by_model
+from tools.video.assembly import assemble, title_of
+from tools.video.lines import Line
+from tools.video.listening import listen
+from tools.video.listing import Listing
+from tools.video.media import Media, probe
+from tools.video.phrasing import sentences_for
+from tools.video.reel import Reel
+from tools.video.scenes import Scene, shown_scenes, spoken_scenes, with_frames
+from tools.video.sights import Eyes
+from tools.video.steps import Narration, grouped
+from tools.video.subtitles import read_subtitles, subtitles_beside
+
+Update = dict[str, Any]
+_whisper, _detector = cache(Whisper), cache(Detector)
+UNSPOKEN = (
+    "No steps are spoken, so these are guesses from the picture. A picture shows no amounts, and not all that"
+    " goes in: do not rely on this for allergies."
+)
+
+
+@dataclass
+class State:
+    media: Media
+    reel: Reel
+    lines: Sequence[Line] = ()
+    heard_by: str = ""
+    """The speech model, or the file of subtitles."""
+    narration: Narration = field(default_factory=lambda: Narration.of(()))
+    title: str = ""
+    listing: Listing = field(default_factory=Listing)
+    scenes: Sequence[Scene] = ()
+    written_by: str = ""
+    remarks: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+
+
+def transcribe(state: State, runtime: Runtime[Kitchen]) -> Update:
+    options = runtime.context.watching
+    if (subtitles := subtitles_beside(state.media.path)) and (lines := read_subtitles(subtitles)):
+        return {"lines": lines, "heard_by": subtitles.name}
+    if not state.media.has_sound:
+        return {}
+    whisper = _whisper(options.speech_model or default_whisper(options.device), options.device)
+    return {"lines": listen(state.media, whisper), "heard_by": whisper.name}
+
+
+def watch(state: State) -> Update:
+    if state.media.has_picture:
+        state.reel.load(state.media)
+    return {}
+
+
+def find_steps(state: State) -> Update:
+    narration = Narration.of(state.lines)
+    title = title_of(narration, state.media)
+    if not narration.is_cooking:
+        return {"title": title_of(Narration.of(()), state.media), "lines": (), "heard_by": ""}
+    steps = grouped(narration.orders, state.reel.cuts)
+    if len(steps) > MAX_LINES // 2:
+        raise BadInput(f"{state.media.path} has more than {MAX_LINES // 2} steps; cut it down to one recipe.")
+    scenes, listing = spoken_scenes(steps, state.media.seconds), Listing.of(narration.actions, title)
+    return {"narration": narration, "title": title, "scenes": scenes, "listing": listing}
+
+
+def look(state: State, runtime: Runtime[Kitchen]) -> Update:
+    kitchen, media = runtime.context, state.media
+    scenes = list(state.scenes)
+    if state.reel.frames:
+        detector = _detector(kitchen.watching.detector, kitchen.watching.device)
+        eyes = Eyes(state.reel, kitchen.encoders.photo, kitchen.embed_captions, detector.objects_in)
+        foods = list(dict.fromkeys(each.food.food.name for each in state.listing.entries if each.food.food))
+        scenes = [*with_frames(scenes, eyes, foods), *shown_scenes(eyes, media.seconds, state.lines)]
+    if not scenes:
+        raise NotFood(f"I {'see and hear' if media.has_picture else 'hear'} no cooking in {media.path}.")
+    return {"scenes": sorted(scenes, key=lambda scene: scene.start)}
+
+
+def writer(state: State, runtime: Runtime[Kitchen]) -> Literal["describe", "write_up"]:
+    return "describe" if runtime.context.strategy == "write" else "write_up"
+
+
+def describe(state: State, runtime: Runtime[Kitchen]) -> Update:
+    model, scenes, previous = runtime.context.model, list(state.scenes), ""
+    foods = [each.food.food for each in state.listing.entries if each.food.food] if state.lines else None
+    for number, scene in enumerate(state.scenes):
+        report(Progress("Describing the steps", number, len(scenes)))
+        draft = scene.sight.step if scene.sight else sentences_for(scene.actions, state.listing.split_foods)
+        speech = " ".join(
+            line.text for line in state.lines if line.end > scene.start and line.start < scene.end
+        )
+        frame = state.reel.picture(scene.frame) if scene.frame else None
+        try:
+            caption = by_model.describe(model, frame, speech, previous, draft, foods)
+        except ModelError as error:  # The drafts are a recipe already.
+            return {"scenes": scenes, "remarks": (str(error),)}
+        scenes[number], previous = replace(scene, caption=caption), caption or draft
+    return {"scenes": scenes, "written_by": model.name if any(each.caption for each in scenes) else ""}
+
+
+def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
+    written = assemble(state.scenes, state.narration, state.listing, state.title)
+    made_by = " and ".join(filter(None, (state.heard_by, state.written_by)))
+    recipe = replace(
+        written.recipe,
+        notes=written.recipe.notes if state.lines else (UNSPOKEN, *written.recipe.notes),
+        origin=Origin("video", made_by, (state.media.path.name,), remarks=state.remarks),
+    )
+    pictures = tuple(
+        StepPicture(
+            number, state.reel.jpeg(scene.frame) if scene.frame else b"", False, round(scene.start, 1)
+        )
+        for number, scene in enumerate(written.scenes, 1)
+        if scene
+    )
+    runtime.context.album.keep(recipe, pictures)
+    report(Pictured(recipe, pictures))
+    return {"recipe": recipe}
+
+
+@cache
+def video_graph() -> Any:
+    graph = StateGraph(State, context_schema=Kitchen)
+    graph.add_sequence([transcribe, watch, find_steps, look])
+    graph.add_sequence([describe, write_up])
+    graph.add_edge(START, "transcribe")
+    graph.add_conditional_edges("look", writer)
+    graph.add_edge("write_up", END)
+    return graph.compile()
+
+
+def recipe_from_video(kitchen: Kitchen, path: Path) -> Recipe:
+    """Each step's time and frame go into the kitchen's album."""
+    report(Progress("Opening the video"))
+    media = probe(path)
+    with TemporaryFile() as spool:
+        recipe: Recipe = run_graph(video_graph(), State(media, Reel(spool)), kitchen)["recipe"]
+    return recipe

@@ -1,0 +1,159 @@
+"""Numbers as cooks say them, turned into numbers as cooks write them."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+from tools.recipe.numbers import as_fraction, parse_number
+from tools.recipe.units import CONTAINERS, PIECES, UNIT_WORDS, unit_named
+from tools.recipe.words import any_form_of, any_of
+from tools.video.script import SPEECH, Script
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"  # noqa: E501
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: value for value, word in enumerate(_SMALL.split())}
+_VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_SCALES = {"hundred": 100, "thousand": 1000}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "eighth": 8}
+
+_SIGN = "[¼-¾⅐-⅞]"
+NUMBER = rf"(?:\d{{1,6}}(?:[.,]\d{{1,3}})?{_SIGN}?|{_SIGN})"
+RANGE = rf"{NUMBER}(?:–{NUMBER})?"
+UNCLEAR = "‽"
+"""Stands for a number that can be read in two ways."""
+UNIT = rf"{any_of(word for word in UNIT_WORDS if word.isascii() and word not in ('t', 'c', chr(34)))}\b"
+PIECE = (
+    rf"{any_form_of((PIECES | {'spoon', 'bowl'}) - {'half', 'recipe', 'round', 'chop', 'roll', 'batch'})}\b"
+)
+CONTAINER = rf"{any_form_of(CONTAINERS | {'block', 'fillet', 'steak', 'piece', 'bar', 'ball', 'stick'})}\b"
+TIME_UNIT = r"(?:second|sec|minute|min|hour|hr|day|week)s?\b"
+
+_COUNTED = rf"(?:{UNIT}|{PIECE}|{TIME_UNIT})"
+_WORD = any_of((*_VALUES, *_SCALES))
+_PART = any_of(_PARTS)
+_START = r"(?<![\w./–])"
+_RUN = re.compile(
+    rf"\b(?:(?P<name>{any_of(SPEECH['numbered_names'])})"
+    rf"|(?:a (?=hundred|thousand))?{_WORD}(?:(?:(?<=dred) and |(?<=sand) and |(?<=ty), (?!\w+ty)|[ -]){_WORD}\b){{0,7}})\b"
+)
+_SIZED = re.compile(rf"[ -](?:inch|cm|centimet|{UNIT},? {CONTAINER})")
+_IN_HUNDREDS = re.compile(rf" (?:degree|gram|g\b|ml|millil)|(?! {_COUNTED})")
+
+
+def _values(words: list[str]) -> list[int]:
+    """ "Four twenty five" is 4 and 25."""
+    values: list[int] = []
+    room = 0
+    for word in words:
+        if scale := _SCALES.get(word):
+            last = values.pop() if values else 1
+            values.append(last - last % 1000 + last % 1000 * scale)
+            room = scale
+        elif word in _VALUES:
+            value = _VALUES[word]
+            values.append(values.pop() + value if 0 < value < room else value)
+            room = 10 if value >= 20 else 0
+    return values
+
+
+def _run(found: re.Match[str]) -> str:
+    if found["name"]:
+        return found[0].replace(" ", "-")
+    values = list(dict.fromkeys(_values(re.findall(r"\w+", found[0]))))
+    if found.string.endswith("point ", 0, found.start()):
+        return "".join(map(str, _values(found[0].split())))
+    if len(values) == 1:
+        return str(values[0])
+    low, high, *more = values
+    if more:
+        return UNCLEAR
+    if _SIZED.match(found.string, found.end()):
+        return f"{low} {high}"
+    if low < 10 <= high < 100 and _IN_HUNDREDS.match(found.string, found.end()):
+        return str(100 * low + high)
+    return f"{low}–{high}" if low < high <= 2 * low else UNCLEAR
+
+
+def _fraction(found: re.Match[str]) -> str:
+    count = found["count"] if found["count"] and found["count"].isdigit() else 1
+    return f"{as_fraction(Fraction(int(count), _PARTS[found['part']]))} "
+
+
+def _slashed(found: re.Match[str]) -> str:
+    """Whisper runs "2 1/2" together as "21/2"."""
+    top, bottom = int(found[1]), int(found[2])
+    return as_fraction(Fraction(top, bottom)) if 0 < top < bottom and bottom in (2, 3, 4, 8) else UNCLEAR
+
+
+def _dozens(found: re.Match[str]) -> str:
+    return as_fraction(12 * parse_number(found[1] or "1"))
+
+
+def _range(found: re.Match[str]) -> str:
+    low, high = parse_number(found[1]), parse_number(found[2])
+    # And it writes "3/4 cup" as "3-4 cup".
+    is_fraction = found[0] in ("1-2", "1-3", "1-4", "1-8", "2-3", "3-4") and re.match(
+        r" ?(?:of an? |(?:cup|\w+spoon|pound)\b)", found.string[found.end() : found.end() + 14]
+    )
+    return UNCLEAR if is_fraction or low >= high else f"{found[1]}–{found[2]}"
+
+
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (rf"(?<=[\d¼-¾])-?(?={UNIT}|{TIME_UNIT}|degree)", " "),
+    (r"\b(tsps?|tbsps?|oz|lbs?)\.(?= (?!then|now|add|next))", r"\1"),
+    (r"(?<=\d) mils?\b", " ml"),
+    # Or "200 grams flour" would be gram flour.
+    (r"(?<=\d) (?:grams?|grammes?)\b", " g"),
+    (rf"\banother (?:({NUMBER}) |(?={_COUNTED}|egg))", lambda found: f"{found[1] or 1} more "),
+    (r"\b(?:(\d+) )?point (\d+)(?= )", lambda found: f"{found[1] or 0}.{found[2]}"),
+    (r"(?<![\w.])\.(?=\d)", "0."),
+    (r"\b(?:a )?couple(?: of)?\b(?! more)|\ba couple(?= more)", "2"),
+    (rf"{_START}(\d+)/(\d+)(?:th|rd)?s?\b", _slashed),
+    (r"(?<![\w-])(?:a |1 )?half(?: of)?[ -]an? ", "½ "),
+    (
+        rf"(?<![\w-])(?:(?P<count>an?|[1-7])[ -])?(?P<part>{_PART})s?[ -](?:of an? |an? (?={_COUNTED})|(?=(?:of )?{UNIT}|hour|dozen|stick))",
+        _fraction,
+    ),
+    (r"(?:(?<=\d and )|(?<=\d-and-))(?P<count>an?|[1-7])[ -](?P<part>half|third|quarter)s?\b ?", _fraction),
+    (r"(?<!and )\b(?P<count>a|1) (?P<part>half) ", _fraction),
+    (rf"(?<=\d)(?: and |-and-| & |[ -])(?={_SIGN})", ""),
+    (rf"{_START}(?:({NUMBER}) |a )?dozen\b", _dozens),
+    (rf"\ban? (?={NUMBER} )(?!{NUMBER} {UNIT},? {CONTAINER}|{NUMBER} (?:inch|cm|degree))", ""),
+    (rf"\ban?(?= (?:(?:heaped|heaping|level|good|generous|scant|full) )?(?:{UNIT}|minute|hour))", "1"),
+    (
+        rf"{_START}(\d+|an?) ({_COUNTED}|[a-z]+(?= and a half[,.])) and a (half|quarter)\b(?! of an? )",
+        lambda found: (
+            f"{found[1] if found[1].isdigit() else 1}{'½' if found[3] == 'half' else '¼'} {found[2]}"
+        ),
+    ),
+    (rf"{_START}1 ({_COUNTED}) or 2\b(?! {_COUNTED})", r"1–2 \1"),
+    (rf"{_START}({NUMBER})(?: ?[-–] ?| to | or |, maybe )({NUMBER})(?![\d/])", _range),
+    (rf"\bbetween ({NUMBER}) and ({NUMBER})", _range),
+    (rf"\b(?:to|too|for|won|ate)(?= {UNIT}(?<=s) of)", UNCLEAR),
+    # An amount for each portion is not the whole amount.
+    (
+        rf"{_START}{RANGE}(?= {_COUNTED}(?: [a-z]+){{0,3}} (?:for every|for each|per) (?!side))(?! {TIME_UNIT})",
+        UNCLEAR,
+    ),
+    # A cook who corrects a number means the second.
+    (
+        rf"{_START}{RANGE}(?P<unit> {_COUNTED})?[,.]? (?:(?:no|sorry|wait|actually|i mean|make that|or rather)[,.]? )+"
+        rf"(?P<meant>{RANGE})(?P<own> {_COUNTED})?",
+        lambda found: found["meant"] + (found["own"] or found["unit"] or ""),
+    ),
+]
+_COMPILED = [(_RUN, _run), *((re.compile(pattern), to) for pattern, to in _REWRITES)]
+
+
+def with_digits(script: Script) -> Script:
+    for pattern, to in _COMPILED:
+        script = script.rewritten(pattern, to)
+    return script
+
+
+def value_of(word: str) -> str:
+    """What a lone word says of an amount, in one spelling: "2" for "Two", "cup" for "cups". Else empty."""
+    word = word.lower().strip(".,!?;:")
+    if word in UNIT_WORDS and len(word) > 1:
+        return unit_named(word).name
+    return str(_VALUES[word]) if word in _VALUES else word if word[:1].isdigit() else ""

@@ -1,0 +1,142 @@
+"""Actions as the short orders of a written recipe."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+from tools.base.text import capitalized, joined
+from tools.recipe.numbers import parse_number
+from tools.recipe.units import unit_named
+from tools.video.actions import Action, Phrase
+from tools.video.numbers import CONTAINER, NUMBER, RANGE, UNCLEAR, UNIT
+from tools.video.script import word_set
+from tools.video.terms import Term
+
+_WAITS, _INTRANSITIVE = word_set("waits"), word_set("intransitive")
+_SIZED = re.compile(rf"(?:({RANGE}|an?) )?\(?({RANGE} {UNIT})[,)]? ({CONTAINER})")
+_MEASURE = re.compile(rf"({NUMBER}) ({UNIT})$")
+_SCALE = re.compile(r" ?(?:°|degrees?)? ?\b(?:([cf])|(c)elsius|(c)entigrade|(f)ahrenheit)\b|(?<=\d)([cf])\b")
+_ORDER = {"heat": 1, "temperature": 1, "time": 2}
+
+
+def written_amount(amount: Term) -> str:
+    text = re.sub(r"^an? (?!few)|^(?=pinch|dash|splash|handful)", "1 ", amount.text)
+    if sized := _SIZED.fullmatch(text):
+        return f"{sized[1] or 1} ({sized[2]}) {sized[3]}"
+    if measure := _MEASURE.search(text):
+        unit = unit_named(measure[2]).spelled(many=parse_number(measure[1]) > 1, like=measure[2])
+        text = text[: measure.start(2)] + unit
+    return text.replace(" more", "")
+
+
+def name_of(food: Term) -> str:
+    return f"{food.described} {food.text}".strip()
+
+
+def sentences_for(actions: Sequence[Action], with_amounts: Container[Term] = ()) -> str:
+    """A food's amount is in the list, so it is written only for those in `with_amounts`."""
+    clauses = list(dict.fromkeys(_clause(each, with_amounts) for each in _merged(actions)))
+    pairs = (" and ".join(clauses[start : start + 2]) for start in range(0, len(clauses), 2))
+    return " ".join(f"{capitalized(pair)}." for pair in pairs)
+
+
+def _merged(actions: Sequence[Action]) -> list[Action]:
+    """ "Add the salt. Add the pepper" is one order, and so is an order that is said twice."""
+    merged: list[Action] = []
+    for action in actions:
+        last = merged[-1] if merged else None
+        if last and _is_one(last, action):
+            said = {each.text for phrase in last.phrases for each in phrase.things}
+            merged[-1] = replace(
+                last,
+                objects=[*last.objects, *action.objects],
+                phrases=[
+                    *last.phrases,
+                    *(each for each in action.phrases if each.things[0].text not in said),
+                ],
+                until=last.until or action.until,
+            )
+        else:
+            merged.append(action)
+    return merged
+
+
+def _is_one(first: Action, second: Action) -> bool:
+    def said(action: Action, kind: str) -> set[str]:
+        return {each.text for each in action.things if each.kind == kind}
+
+    return (
+        (first.verb, first.optional, first.forbidden) == (second.verb, second.optional, second.forbidden)
+        and not (second.objects and (first.until or said(first, "time")))
+        and not any(each.preposition == "or" for each in first.phrases)
+        and all(
+            not (ours := said(first, kind)) or said(second, kind) <= ours
+            for kind in ("tool", "time", "temperature", "heat")
+        )
+    )
+
+
+def _clause(action: Action, with_amounts: Container[Term]) -> str:
+    verb, particle = action.verb, action.particle
+    objects = _things(action.objects, with_amounts)
+    needs_object = not objects and (
+        verb not in _INTRANSITIVE or action.pronoun == "everything" or particle in ("in", "over")
+    )
+    objects = objects or (action.pronoun or "it") * (needs_object and not action.forbidden)
+    if verb in _WAITS and particle != "aside" and (verb not in ("set", "dry") or not action.objects):
+        words = ["let", objects or "it", verb]
+    elif particle == "in" and action.objects:
+        words = [verb, particle, objects]
+    else:
+        words = [verb, objects, particle]
+    phrases = sorted(
+        action.phrases,
+        key=lambda each: -1 if each.preposition == "or" else _ORDER.get(each.things[0].kind, 0),
+    )
+    is_early = action.manner in ("finely", "thinly", "gently", "slowly", "gradually", "lightly")
+    parts = (
+        "do not" * action.forbidden,
+        action.manner * is_early,
+        *words,
+        *dict.fromkeys(_phrase(action, each, with_amounts) for each in phrases),
+        action.manner * (not is_early),
+        action.until and f"until {action.until}",
+        "(optional)" * action.optional,
+    )
+    return " ".join(filter(None, parts))
+
+
+def _phrase(action: Action, phrase: Phrase, with_amounts: Container[Term]) -> str:
+    preposition, first = phrase.preposition, phrase.things[0]
+    if first.kind in ("time", "temperature") and first.unclear:
+        heard = "" if UNCLEAR in first.text else f"{preposition} {_thing(first)} "
+        return f"{heard}({first.kind} not heard clearly)"
+    if action.verb == "add" and preposition in ("in", "into"):
+        preposition = "to"
+    if first.kind == "temperature" and action.verb in ("preheat", "heat", "turn", "set"):
+        preposition = "to"
+    return f"{preposition} {_things(phrase.things, with_amounts)}"
+
+
+def _things(things: Sequence[Term], with_amounts: Container[Term]) -> str:
+    names: dict[object, str] = {}
+    for each in things:
+        if each.amount and each in with_amounts:
+            names[each] = f"{written_amount(each.amount)} {each.text}"
+        else:
+            names.setdefault((each.food, each.text.split()[-1][:3]), _thing(each, is_first=not names))
+    return joined(names.values())
+
+
+def _thing(term: Term, *, is_first: bool = True) -> str:
+    if term.kind == "food":
+        name = name_of(term) if not term.food or term.food.vague else term.text
+        is_definite = "half" in term.article or (is_first and (term.article == "the" or term.amount))
+        return f"{term.article if 'half' in term.article else 'the'} {name}" if is_definite else name
+    if term.kind == "temperature":
+        return _SCALE.sub(lambda found: f"°{found[found.lastindex or 1].upper()}", term.text)
+    if term.kind == "heat" and not term.text.endswith(("heat", "flame", "speed")):
+        return term.text
+    name = name_of(term)
+    article = term.article or "the" * (term.kind == "tool")
+    return f"{'an' if article == 'a' and name[0] in 'aeiou8' else article} {name}".strip()

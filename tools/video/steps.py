@@ -1,0 +1,87 @@
+"""Where one step ends and the next begins."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tools.video.actions import HAVE, Action, actions_in
+from tools.video.context import in_context, is_adding
+from tools.video.lines import Line
+from tools.video.names import named
+from tools.video.script import Script
+from tools.video.terms import Term, plain_script, terms_of
+
+# The seconds between two actions of one step: a list of foods, and what is then done with them.
+_IN_A_LIST, _FOLLOWING_UP = 8, 12
+_MOST_VERBS = 3
+
+
+@dataclass(frozen=True)
+class Narration:
+    script: Script
+    terms: Sequence[Term]
+    actions: Sequence[Action]
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> "Narration":
+        script = plain_script(lines)
+        terms = named(terms_of(script))
+        return cls(script, terms, in_context(actions_in(script, terms)))
+
+    @property
+    def orders(self) -> list[Action]:
+        return [each for each in self.actions if each.verb != HAVE]
+
+    @property
+    def is_cooking(self) -> bool:
+        """Other trades pour oil and add water too, and anyone may put an apple on a plate."""
+        orders = self.orders
+        foods = {each.food for action in orders for each in action.foods if each.food}
+        eaten = [
+            food
+            for food in foods
+            if food.group != "other" and not food.is_a("water", "ice") and food.name != "oil"
+        ]
+        cooks = any(each.kind not in ("move", "handle", "dress") for each in orders if each.foods)
+        return bool(eaten) and (cooks or len(eaten) > 2)
+
+    def lines_with_steps(self) -> set[int]:
+        return {line for action in self.actions if _is_key(action) for line in action.lines}
+
+
+def _is_key(action: Action) -> bool:
+    if action.verb == HAVE:
+        return any(each.amount for each in action.foods)
+    return not action.forbidden
+
+
+def grouped(orders: Sequence[Action], cuts: Sequence[float] = ()) -> list[list[Action]]:
+    """`cuts` are the times at which the picture changes."""
+    steps: list[list[Action]] = []
+    for action in orders:
+        if steps and _goes_on(steps[-1], action, cuts):
+            steps[-1].append(action)
+        else:
+            steps.append([action])
+    return steps
+
+
+def _goes_on(step: Sequence[Action], action: Action, cuts: Sequence[float]) -> bool:
+    last = step[-1]
+    gap, verbs = action.start - last.end, {each.verb for each in (*step, action)}
+    if (
+        len(verbs) > _MOST_VERBS
+        or last.verb == "preheat"
+        or action.verb == "preheat"
+        or last.optional != action.optional
+    ):
+        return False
+    if max(last.lines) == min(action.lines) and gap <= _IN_A_LIST / 2:
+        return True
+    # The picture may change a moment after the words do.
+    if bisect_right(cuts, last.end) < bisect_right(cuts, action.start + 1) and gap > 1:
+        return False
+    if action.foods or action.objects:
+        return is_adding(action) and last.verb == action.verb and gap <= _IN_A_LIST
+    is_new = any(each.kind == "temperature" for each in action.things) or action.verb in ("bake", "serve")
+    return gap <= _FOLLOWING_UP and not is_new
