@@ -74,7 +74,9 @@ def indexed(sous, near="anything", limit=5000):
 def assert_whole(sous, numbers):
     """The store and the index have just these, each under its own vector."""
     titles = sorted(map(title, numbers))
-    assert sorted(recipe.title for recipe in sous.cookbook) == titles
-    assert sorted(indexed(sous)) == titles
+    for place, found in (("store", [each.title for each in sous.cookbook]), ("index", indexed(sous))):
+        assert sorted(found) == titles, (
+            f"The {place} has {len(found)}, and differs in {set(found) ^ set(titles)}"
+        )
     for wanted in titles[:: 1 + len(titles) // 4]:
         assert indexed(sous, wanted, 1) == [wanted]

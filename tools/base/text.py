@@ -24,7 +24,7 @@ def one_line(text: str) -> str:
 
 def within_limit(message: str) -> str:
     if len(message) > MAX_MESSAGE:
-        raise BadInput(f"A message can have at most {MAX_MESSAGE:,} characters; this has {len(message):,}.")
+        raise BadInput(f"A message can have at most {MAX_MESSAGE:,} characters.")
     return message
 
 
