@@ -16,6 +16,7 @@ from PIL.Image import Image
 
 from graphs.routing.message import KNOWLEDGE
 from tools.base.errors import BadInput
+from tools.cookbook.formats.choosing import is_recipe_file
 from tools.models.photos import open_photo
 from tools.recipe.words import any_of
 
@@ -29,7 +30,7 @@ _SUFFIX = rf"\.{any_of(_KIND_OF_SUFFIX)}(?![\w/]|\.\w)"
 _ROOT = r"(?:~?/|\.\.?/|[A-Za-z]:\\|file://)"
 _WORD = r"(?:\\.|[^\s\\])+" if os.sep == "/" else r"\S+"
 _PATH = re.compile(
-    rf"""(?<!\S)(?:(?P<link>https?://\S+)|(?P<quote>["'])(?P<quoted>(?:(?!(?P=quote)).){{1,1000}})(?P=quote)|(?P<word>{_WORD}))""",
+    rf"""(?<!\S)(?:[<("']?(?P<link>https?://\S+)|(?P<quote>["'])(?P<quoted>(?:(?!(?P=quote)).){{1,1000}})(?P=quote)|(?P<word>{_WORD}))""",
     re.I,
 )
 _MOST_WORDS_IN_A_PATH = 12
@@ -43,15 +44,13 @@ class Attachment:
     def kind(self) -> Kind:
         if isinstance(self.source, Image):
             return "photo"
-        if re.match("https?://", str(self.source)):
+        if re.match("https?://", str(self.source), re.I):
             return "url"
         # A photo is known by its content, so a file with no known suffix is taken for one.
         path = Path(self.source)
-        return (
-            "file"
-            if os.path.isdir(os.path.expanduser(path))
-            else _KIND_OF_SUFFIX.get(path.suffix.lower()[1:], "photo")
-        )
+        if os.path.isdir(os.path.expanduser(path)) or is_recipe_file(path.name):
+            return "file"
+        return _KIND_OF_SUFFIX.get(path.suffix.lower()[1:], "photo")
 
 
 def only_photo(attachments: Sequence[Attachment]) -> Image | None:
@@ -74,7 +73,8 @@ def _exists(text: str) -> bool:
 def _path_at(message: str, found: re.Match[str]) -> tuple[str, int] | None:
     """The path that starts with this word, and where it ends."""
     if found["link"]:
-        return found["link"], found.end()
+        link = found["link"].rstrip(",.;:!?\"'>")
+        return link[:-1] if link.endswith(")") and "(" not in link else link, found.end()
     if quoted := found["quoted"]:
         is_path = re.search(f"{_SUFFIX}$", quoted, re.I) or (re.match(_ROOT, quoted) and _exists(quoted))
         return (quoted, found.end()) if is_path else None
@@ -84,7 +84,7 @@ def _path_at(message: str, found: re.Match[str]) -> tuple[str, int] | None:
     ends = [word.end() for word in re.finditer(_WORD, rest)][:_MOST_WORDS_IN_A_PATH]
     for end in reversed(ends):
         text = _unescaped(rest[:end].rstrip(",.;:!?)"))
-        if (rooted or re.search(f"{_SUFFIX}$", text, re.I)) and _exists(text):
+        if (rooted or re.search(f"{_SUFFIX}$", text, re.I) or is_recipe_file(text)) and _exists(text):
             return text, found.start() + end
     # One that does not exist is still a path, so that the cook is told so.
     missing = re.match(

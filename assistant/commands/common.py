@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 File = Annotated[
-    Path, Argument(metavar="FILE", help="A recipe in Markdown, or - for standard input.", allow_dash=True)
+    Path, Argument(metavar="FILE", help="A recipe's file or URL, or - for standard input.", allow_dash=True)
 ]
 
 
@@ -31,18 +31,17 @@ def opened(context: Context, **settings: Any) -> "Iterator[Assistant]":
         yield sous
 
 
-def read_recipe(file: Path) -> "Recipe":
-    from tools.recipe.markdown import MAX_CHARACTERS
-    from tools.recipe.reading import read_text, reading
-    from tools.recipe.recipe import Recipe
+def source_named(name: str) -> str:
+    """Standard input for "-"."""
+    from tools.cookbook.formats.sources import held_stream
 
-    if file != Path("-"):
-        return Recipe.from_text(read_text(file), title=file.stem)
-    with (
-        reading(Path("standard input")),
-        open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as stdin,
-    ):
-        return Recipe.from_text(stdin.read(MAX_CHARACTERS + 1), title="Recipe")
+    return held_stream(sys.stdin.buffer, "standard input") if name == "-" else name
+
+
+def read_recipe(file: Path) -> "Recipe":
+    from tools.cookbook.formats.sources import read_only
+
+    return read_only(source_named(str(file))).recipe
 
 
 def photo_first(request: list[str]) -> tuple[Path | str, str]:

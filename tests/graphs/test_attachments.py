@@ -41,12 +41,19 @@ def test_a_path_is_found_however_the_terminal_pastes_it(pizza_photo, monkeypatch
         ("bake at 180.cook for 20 minutes", []),
         ("stir it.cook on low", []),
         ("load soup.md", ["file"]),
+        ("export to ~/nowhere/pie.html", ["file"]),
         ("/nowhere/IMG 12.HEIC what is it", ["photo"]),
         ("clip.mp4 and https://example.com/pie", ["video", "url"]),
     ],
 )
 def test_only_paths_are_attachments(message, kinds):
     assert [each.kind for each in split_message(message)[1]] == kinds
+
+
+@pytest.mark.parametrize("typed", ["{},", "<{}>", "'{}'", "({})"])
+def test_a_link_ends_before_the_punctuation(typed):
+    (attachment,) = split_message(f"import {typed.format('https://example.com/pie')} then halve it")[1]
+    assert attachment.source == "https://example.com/pie"
 
 
 @given(st.text(st.sampled_from("ab ~/.\\'\"\0:jpg"), max_size=200))

@@ -131,3 +131,41 @@ def test_keys_of_other_programs():
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         Recipe.from_text(text)
+
+
+def test_remarks_around_the_lists_are_notes_unless_they_name_a_food_or_give_an_order():
+    remark = "These amounts are for one hungry person, or for two who have\nalready eaten the eggs."
+    recipe = read(
+        ingredients=f"{remark}\n\nBatter\n{BULLETS}",
+        steps=f"{NUMBERED}\n\nFold it.\n\nPeanuts are good on top.\n\nFirst published in 1901.",
+    )
+    assert (texts(recipe.ingredients), recipe.ingredients[0].section) == (LINES, "Batter")
+    assert texts(recipe.steps) == [*STEPS, "Fold it.", "Peanuts are good on top."]
+    assert recipe.notes == (remark.replace("\n", " "), "First published in 1901.")
+
+
+@pytest.mark.parametrize("bullet", "-*+•‣▢–")
+@pytest.mark.parametrize("headings", [("What you need", "What to do"), ("Ingrédients", "Étapes")])
+def test_other_bullets_and_heading_words(bullet, headings):
+    text = f"\ufeffOmelet\n{headings[0]}\n{BULLETS.replace('-', bullet)}\n{headings[1]}:\n{NUMBERED}"
+    assert Recipe.from_text(text.replace("\n", "\r\n")) == Recipe.from_lines("Omelet", LINES, STEPS)
+
+
+def test_decimal_commas_and_semicolons():
+    point, comma = (read(f"Tags: a{s} b\n\nCook: 1{d}5 h", f"- 1{d}5 kg flour") for s, d in (",.", ";,"))
+    assert (point.tags, point.times, point.ingredients[0].grams) == (("a", "b"), Times(cook=90), 1500)
+    assert (comma.tags, comma.times, comma.ingredients[0].grams) == (("a", "b"), Times(cook=90), 1500)
+
+
+def test_recipemd_needs_no_instructions():
+    recipe = Recipe.from_text(
+        "# Rub\n\n*dry, hot*\n\n**1,5 cups**\n\n---\n\n## Base\n1. *1 cup* [salt](salt.md)"
+    )
+    assert (recipe.sections()[0][0], texts(recipe.ingredients), recipe.steps) == ("Base", ["1 cup salt"], ())
+    assert (recipe.tags, str(recipe.makes)) == (("dry", "hot"), "Makes 1,5 cups")
+    assert Recipe.from_text(recipe.to_text()) == recipe
+
+
+def test_lists_in_the_front_matter():
+    text = f"---\ntitle: Omelet\ningredients:\n{BULLETS}\ndirections:\n- {STEPS[0]}\n- {STEPS[1]}\n---\n"
+    assert Recipe.from_text(text) == Recipe.from_lines("Omelet", LINES, STEPS)

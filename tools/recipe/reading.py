@@ -9,7 +9,7 @@ from tools.recipe.markdown import MAX_CHARACTERS
 
 
 @contextmanager
-def reading(path: Path, *damage: type[Exception]) -> Iterator[None]:
+def reading(path: Path | str, *damage: type[Exception]) -> Iterator[None]:
     """Turns a failure to read into a sentence. `damage` lists the errors of the file's format."""
     try:
         yield

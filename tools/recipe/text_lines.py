@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 STEP_NUMBER = re.compile(r"(?:\d{1,3}(?:\.(?!\d)|\))\s*|step \d+\b[\s.:)–-]*)", re.I)
 
-_BULLET = re.compile(r"[-*+–—](?:\s+|$)(?:\[[ xX]\]\s+)?|[•·▢☐◦▪●]\s*|-(?=\w)")
+_BULLET = re.compile(r"[-*+–—](?:\s+|$)(?:\[[ xX]\]\s+)?|[•·▢☐◦▪●‣⁃○■□▫∙◆►▶➤➢→✓✔]\s*|-(?=\w)")
 _HEADING = re.compile(r"(#{1,6})(?!#)\s*")
 _RULE = re.compile(r"([-=*_])(?: ?\1){2,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\s-]+")
-_UNSEEN = re.compile(r"(?:```|~~~)\w*|\[[^\]]+\]: \S+")
+_UNSEEN = re.compile(r"(?:`{3,}|~{3,})\w*|\[[^\]]+\]: \S+")
 _HTML = re.compile(r"(?<!\\)</?(?:a|b|br|div|em|i|img|p|span|strong|u)(?: [\w-]+=[^<>]*| ?/)?>", re.I)
-_REFERENCE = re.compile(r"(?<!\\)\[([^\[\]]+)\]\[[^\[\]]*\]")
+_REFERENCE = re.compile(r"(?<!\\)(?:!\[[^\[\]]*\]|\[([^\[\]]+)\])\[[^\[\]]*\]")
 _MARKUP = re.compile(r"[*_\[`\\<]|&#?\w+;")
 
 
@@ -78,7 +78,7 @@ def escaped(text: str, *, is_keyword: bool = False) -> str:
 def without_marker(line: str) -> str:
     """Less the bullet or the number that a list gave it."""
     line = line.strip()
-    marker = re.match(r"[-–•]\s+|\d{1,3}[.)]\s+", line)
+    marker = re.match(r"[-–•*▢]\s+|\d{1,3}[.)]\s+", line)
     return line[marker.end() :] if marker else line
 
 

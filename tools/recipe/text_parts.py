@@ -7,7 +7,7 @@ from dataclasses import replace
 from tools.base.data import load_toml
 from tools.base.errors import BadInput
 from tools.base.text import folded
-from tools.recipe.details import stated_in
+from tools.recipe.details import listed, stated_in
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import is_label
@@ -75,7 +75,7 @@ def _row_text(cells: Sequence[str]) -> str:
     return " ".join((*amount, ", ".join(cells))).strip()
 
 
-def _listed_in(text: str) -> list[str]:
+def listed_in(text: str) -> list[str]:
     """The items of "2 eggs, beaten, 1 cup milk, salt"."""
     items: list[str] = []
     for piece in re.split(r"[,;] (?![^()]{0,80}\))", text):
@@ -153,7 +153,7 @@ class Parts:
         if stated := stated_in(rest.strip("()")):
             self.stated += stated
         elif is_inline and part == "ingredients":
-            for text in _listed_in(rest):
+            for text in listed_in(rest):
                 self._add_ingredient(text)
         elif is_inline:
             self._step(replace(line, text=rest), _END)
@@ -198,7 +198,7 @@ class Parts:
         if self._has_rules and line.is_wrapped_in("*") and not stated_in(line.text):
             return [("tags", line.text)]
         if self._has_rules and line.is_wrapped_in("**") and line.text[0].isnumeric():
-            return [("makes", text) for text in line.text.split(", ")]
+            return [("recipeYield", text) for text in listed(line.text)]
         return stated_in(": ".join(line.cells) if len(line.cells) == 2 else line.text)
 
     def _guess_part(self, line: Line, following: Line) -> None:
