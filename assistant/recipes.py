@@ -8,6 +8,8 @@ from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
     from assistant.api import Assistant
+    from graphs.attachments import Attached
+    from graphs.results import Results
     from tools.cookbook.cookbook import ImportReport
     from tools.cookbook.keeper import Entry, Keeper, Page
 
@@ -23,7 +25,7 @@ class Recipes:
         self._assistant = assistant
 
     def add(self, source: str | Path | Recipe) -> "ImportReport":
-        """A recipe, a Markdown or JSON Lines file, or a folder of them."""
+        """A recipe, a file, a folder or a URL. A changed recipe under its old title replaces your earlier version."""
         with self._assistant._reporting():
             return self._assistant._kitchen.cookbook.add(source)
 
@@ -32,6 +34,15 @@ class Recipes:
 
     def __iter__(self) -> Iterator[Recipe]:
         return iter(self._assistant._kitchen.cookbook)
+
+    def search(self, photo_or_text: "Attached" = "", words: str = "", *, limit: int = 5) -> "Results":
+        """As `Assistant.search`, with how the words were read, and each recipe's id, time and missing foods."""
+        from assistant.api import _photo_and_words
+        from graphs.looking import find
+
+        sous = self._assistant
+        with sous._reporting():
+            return find(sous._kitchen, *_photo_and_words(photo_or_text, words), limit, sous._restrictions)
 
     @property
     def _keeper(self) -> "Keeper":
@@ -68,9 +79,9 @@ class Recipes:
         """Gives the entry that `restore` takes."""
         return self._keeper.delete(self.get(which))
 
-    def deleted(self) -> "list[Entry]":
+    def deleted(self, words: str = "") -> "list[Entry]":
         """Deleted recipes and earlier versions, the latest first."""
-        return self._keeper.deleted()
+        return self._keeper.deleted(words)
 
     def restore(self, which: "Entry | str" = "") -> "Entry":
         """One of `deleted()`; the latest by default."""

@@ -1,6 +1,6 @@
 """The first look at a photo, and searches, for the graphs and the API alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,21 +8,30 @@ import numpy as np
 from PIL.Image import Image
 
 from graphs.kitchen import Kitchen
-from tools.base.errors import NotFood
+from graphs.results import Results
+from tools.base.errors import BadInput, NotFood, Unclear
 from tools.base.job import Progress, report
-from tools.cookbook.search import Hit
+from tools.base.text import joined
+from tools.cookbook.conditions import Query
+from tools.cookbook.finder import Finder
+from tools.cookbook.search import Hit, name_match
 from tools.generate import leads
-from tools.generate.wish import Wish, read_wish
+from tools.generate.duration import estimated_minutes
+from tools.generate.query import read_query
+from tools.generate.wish import Wish
 from tools.models.interfaces import Vectors
+from tools.recipe.foods import Food
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
-from tools.recipe.restrictions import Restriction, suits
-from tools.recipe.timing import durations_in
-from tools.recipe.words import blanked
+from tools.recipe.restrictions import Restriction
 from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in
 from tools.recognize.scene import Scene, scene_of
 from tools.recognize.title import title_by
+from tools.shopping.basket import opened
 
-_SEARCHED_TO_FILTER = 300
+MOST_FOUND = 1000
+# The score that a recipe needs to stand in for a dish that the conditions rule out.
+_LEAST_NEAR = 0.52
 
 
 @dataclass(frozen=True)
@@ -69,33 +78,66 @@ def food_groups(kitchen: Kitchen, views: Vectors) -> dict[str, float]:
     return dict(kitchen.recogniser.read(np.atleast_2d(views), []).groups)
 
 
-def _browsed(kitchen: Kitchen, limit: int) -> Iterator[Recipe]:
-    """Everyday meals first, then all the rest."""
-    meals = [hit.recipe for hit in kitchen.cookbook.by_words("main dinner", limit)]
-    yield from meals
-    yield from (recipe for recipe in kitchen.cookbook if recipe not in meals)
+def groceries_seen(kitchen: Kitchen, vector: Vectors) -> list[Food]:
+    """The surest of them."""
+    sightings = groceries_in(vector, kitchen.embed_captions)
+    return [each.food for each in sightings if each.food and each.score >= sightings[0].score / 2]
 
 
 def search(
     kitchen: Kitchen, photo: Image | None, words: str, limit: int, restrictions: Sequence[Restriction]
 ) -> list[Recipe]:
-    """Only recipes that suit the restrictions, and any diet or time that the words give."""
-    times = durations_in(words)
-    wish = read_wish(blanked(words, [(time.start, time.end) for time in times]))
-    avoid = (*restrictions, *wish.unwanted)
-    wanted = max(limit, _SEARCHED_TO_FILTER if avoid or times else leads.RETRIEVED)
-    found: Iterator[Recipe]
-    if photo:
-        found = (hit.recipe for hit in kitchen.cookbook.by_photo(encode(kitchen, photo), wanted))
-    elif wish.lists_foods and len(wish.foods) > 1:
-        found = (hit.recipe for hit in kitchen.cookbook.by_foods(wish.foods, wanted))
-    elif wish.name:
-        found = (
-            hit.recipe
-            for hit in kitchen.cookbook.by_words(wish.name, wanted)
-            if hit.score >= leads.LEAST_RELATED
-        )
+    """Only recipes that suit the restrictions, and meet any conditions that the words give."""
+    return [each.entry.recipe for each in find(kitchen, photo, words, limit, restrictions).found]
+
+
+def find(
+    kitchen: Kitchen, photo: Image | None, words: str, limit: int, restrictions: Sequence[Restriction]
+) -> Results:
+    if not 1 <= limit <= MOST_FOUND:
+        raise BadInput(f"The limit must be from 1 to {MOST_FOUND:,}, not {limit}.")
+    query, remarks = read_query(words), []
+    if any(store.titled(words.strip()) for store in kitchen.cookbook.stores):
+        # "Leftover Turkey, Leek and Ham Pie" lists nothing at hand.
+        query = Query(words.strip(), query.conditions, name=words.strip())
+    vector = encode(kitchen, photo) if photo else None
+    if vector is not None and _shows_groceries(kitchen, vector):
+        seen = groceries_seen(kitchen, vector)
+        query, vector = query.with_at_hand(*seen), None
+        remarks.append(f"I see {joined(food.name for food in seen)}; name anything that I have missed.")
+    finder = Finder(kitchen.cookbook, query, restrictions, estimated_minutes)
+    is_narrowed = bool(query.conditions or query.from_home or photo)
+    dish = kitchen.cookbook.spelled(query.dish)
+    has_dish = not (dish and is_narrowed) or finder.keep_to(dish)
+    if query.from_home and vector is None:
+        at_home = pantry(kitchen)
+        if not (query.at_hand or at_home):
+            raise Unclear(
+                "What do you have? Name the foods, show me a photo of them, or tell me to keep them in your pantry."
+            )
+        found = finder.by_foods(at_home, limit)
+        remarks += ["I counted what is in your pantry."] * bool(at_home)
+    elif vector is not None:
+        found = finder.by_photo(vector, limit)
+    elif query.dish:
+        found = finder.by_words(query.name, limit, leads.LEAST_RELATED if has_dish else _LEAST_NEAR)
     else:
-        found = _browsed(kitchen, wanted)
-    in_time = (recipe for recipe in found if not times or 0 < (recipe.times.total or 0) <= times[0].most)
-    return list(islice((recipe for recipe in in_time if suits(recipe, avoid)), limit))
+        found = finder.browsing(limit)
+    if not has_dish:
+        named = (each.title for each in kitchen.cookbook.named(dish) if name_match(dish, each) == (1, 1))
+        remarks += [f'I found no "{query.dish}" like that; these are the nearest.'] * bool(found)
+        remarks += (
+            f"The cookbook's {title} is left out as it stands, but I may be able to change it."
+            for title in islice(named, 1)
+        )
+    return Results(tuple(found), query, tuple(restrictions), tuple(remarks))
+
+
+def _shows_groceries(kitchen: Kitchen, vector: Vectors) -> bool:
+    best = max((hit.fit for hit in kitchen.cookbook.by_photo(vector, leads.RETRIEVED)), default=-1)
+    return scene_of(vector, kitchen.embed_captions, best) == "groceries"
+
+
+def pantry(kitchen: Kitchen) -> list[Food]:
+    with opened(kitchen.database) as basket:
+        return [food for item in map(Ingredient, basket.pantry) if item.known for food in item.foods]

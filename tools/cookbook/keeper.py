@@ -159,6 +159,18 @@ class Keeper:
             raise Ambiguous(self._entries(alike[:_MOST_CHOICES]), len(alike))
         raise NoRecipe(f'The cookbook has no recipe called "{name[:80]}".')
 
+    def holding(self, recipe: Recipe) -> Entry:
+        """The entry that is this very recipe, or else the one with its whole title."""
+        if same := self._own.same_as(recipe):
+            return entry_of(same, own=True)
+        number = self._starter_ids.get(recipe.title, 0)
+        starter = self._entries([f"s{number}"] * (number not in self.hidden()))
+        if starter and fingerprint(starter[0].recipe) == fingerprint(recipe):
+            return starter[0]
+        if ids := [*(str(row.id) for row in self._own.titled(recipe.title)), *(each.id for each in starter)]:
+            return self._only(ids)
+        raise NoRecipe(f'"{recipe.title}" is not in the cookbook.')
+
     def _titled(self, words: Sequence[str]) -> list[list[str]]:
         return [self._ids(words, "names", own=side) for side in (True, False)]
 
@@ -187,9 +199,7 @@ class Keeper:
 
     def revised_by(self, recipe: Recipe) -> Entry | None:
         """The one recipe of your own, under this title, of which this is a changed version."""
-        ids = self._own.keywords.with_all(content_words(recipe.title)[:_MOST_WORDS], "names")
-        titled = (number for number, title in self._own.titles(ids).items() if title == recipe.title)
-        rows = [row for row in self._own.rows(titled) if is_revision(recipe, row.recipe)]
+        rows = [row for row in self._own.titled(recipe.title) if is_revision(recipe, row.recipe)]
         return entry_of(rows[0], own=True) if len(rows) == 1 and not self._own.same_as(recipe) else None
 
     def delete(self, entry: Entry) -> Entry:
@@ -206,7 +216,7 @@ class Keeper:
             self._own.retire(row)
         self._run("INSERT OR REPLACE INTO facts VALUES (?, ?)", _bin_name(row, own=own), state)
 
-    def deleted(self) -> list[Entry]:
+    def deleted(self, words: str = "") -> list[Entry]:
         """All that can be restored, the latest first: deleted recipes, and earlier versions of edited ones."""
         entries = []
         for name, state in self._binned():
@@ -216,7 +226,7 @@ class Keeper:
             same = row and own and self._own.same_as(row.recipe)
             if row and not (same and (state == "deleted" or same.recipe == row.recipe)):
                 entries.append(entry_of(row, own=own, state=state))
-        return entries
+        return [each for each in entries if set(content_words(words)) <= set(content_words(each.title))]
 
     def get_deleted(self, name: str) -> Entry:
         """By id or title, or with no name the latest. Of one recipe's versions, the latest."""
@@ -225,7 +235,7 @@ class Keeper:
             entries = (
                 [each for each in entries if each.id == name.strip()]
                 or [each for each in entries if words and content_words(each.title) == words]
-                or [each for each in entries if words and set(words) <= set(content_words(each.title))]
+                or (self.deleted(name) if words else [])
             )
         if not entries:
             raise NoRecipe(

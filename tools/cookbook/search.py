@@ -1,10 +1,13 @@
 """Ranking a shelf's recipes by a photo, by words, or by the foods at hand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tools.base.data import load_toml
 from tools.base.spelling import closest
 from tools.cookbook.shelf import Shelf
 from tools.cookbook.store import Store
@@ -26,6 +29,13 @@ _PHOTO_WEIGHT = 0.2
 # common as the one below, and this is log 3 on SigLIP's scale.
 _FAME_STEP = 0.01
 ANIMALS = ("meat", "poultry", "fish", "shellfish")
+# Up to this many recipes, scoring each costs less than asking the index for enough neighbours.
+_FEW = 1000
+_MOST_NEIGHBOURS = 20_000
+_BOUGHT_APART = frozenset(load_toml(__file__, "traits.toml")["bought_apart"].split())
+
+Mask = NDArray[np.bool_]
+"""For each id of a store, whether that recipe is in."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +75,35 @@ def corrected(words: Sequence[str], stores: Sequence[Store]) -> list[str]:
     return list(map(correct, words))
 
 
-def by_photo(shelf: Shelf, photo: Vectors, limit: int, words: Sequence[str] = ()) -> list[Hit]:
-    ids = {*shelf.nearest("captions", photo, limit), *shelf.nearest("photos", photo, limit)}
-    if not (rows := shelf.store.rows(ids.union(shelf.store.matching(words, limit)))):
+def _nearest(shelf: Shelf, collection: str, vector: Vectors, limit: int, among: Mask | None) -> list[int]:
+    """The index knows of no conditions, so it is asked for more until enough of them are `among`."""
+    if among is None:
+        return shelf.nearest(collection, vector, limit)
+    ids = np.flatnonzero(among)
+    count = limit * (len(among) - 1) // max(len(ids), 1)
+    if count < 2 * limit or len(ids) > _FEW:
+        while count <= _MOST_NEIGHBOURS:
+            found = shelf.nearest(collection, vector, count)
+            kept = [number for number in found if number < len(among) and among[number]]
+            if 2 * len(kept) >= limit or len(found) < count:
+                return kept[:limit]
+            count *= 4
+    rows = [row for row in shelf.store.rows(ids.tolist()) if row.photo or collection != "photos"]
+    vectors = {
+        "captions": shelf.caption_vectors,
+        "summaries": shelf.summary_vectors,
+        "photos": shelf.photo_vectors,
+    }
+    return (
+        [rows[place].id for place in np.argsort(-vectors[collection](rows) @ vector)[:limit]] if rows else []
+    )
+
+
+def by_photo(
+    shelf: Shelf, photo: Vectors, limit: int, words: Sequence[str] = (), among: Mask | None = None
+) -> list[Hit]:
+    ids = {number for name in ("captions", "photos") for number in _nearest(shelf, name, photo, limit, among)}
+    if not (rows := shelf.store.rows(ids.union(shelf.store.matching(words, limit, among)))):
         return []
     fits = shelf.caption_vectors(rows) @ photo
     scores = fits + _FAME_STEP * np.array([shelf.fame(row.recipe) for row in rows])
@@ -81,12 +117,11 @@ def by_photo(shelf: Shelf, photo: Vectors, limit: int, words: Sequence[str] = ()
     ]
 
 
-def by_words(shelf: Shelf, words: Sequence[str], meaning: Vectors, limit: int) -> list[Hit]:
-    if not (
-        rows := shelf.store.rows(
-            {*shelf.nearest("summaries", meaning, limit), *shelf.store.matching(words, limit)}
-        )
-    ):
+def by_words(
+    shelf: Shelf, words: Sequence[str], meaning: Vectors, limit: int, among: Mask | None = None
+) -> list[Hit]:
+    ids = {*_nearest(shelf, "summaries", meaning, limit, among), *shelf.store.matching(words, limit, among)}
+    if not (rows := shelf.store.rows(ids)):
         return []
     hits = []
     for row, cosine in zip(rows, shelf.summary_vectors(rows) @ meaning, strict=True):
@@ -112,13 +147,23 @@ def provides(food: Food, item: Ingredient) -> bool:
     return any(own.is_a(food.name) or (food.is_a(own.name) and not own.vague) for own in item.foods)
 
 
+def covers(food: Food, needed: Food) -> bool:
+    """Whether someone who has the food need not buy the other."""
+    if not (needed.is_a(food.name) or (food.is_a(needed.name) and not needed.vague)):
+        return False
+    kinds = {*food.lineage} ^ {*needed.lineage}
+    return _BOUGHT_APART.isdisjoint(" ".join(kinds).split())
+
+
 def still_needed(recipe: Recipe, foods: Sequence[Food]) -> list[Ingredient]:
-    return [
-        item
-        for item in recipe.ingredients
-        if not (item.optional or is_staple(item.food) or any(provides(food, item) for food in foods))
-        and not (item.food and item.food.is_a("oil"))
-    ]
+    def is_at_home(needed: Food) -> bool:
+        return is_staple(needed) or needed.is_a("oil") or any(covers(food, needed) for food in foods)
+
+    def is_covered(item: Ingredient) -> bool:
+        enough = any if re.search(r"\bor\b|/", item.text) else all
+        return bool(item.foods) and enough(map(is_at_home, item.foods))
+
+    return [item for item in recipe.ingredients if not (item.optional or is_covered(item))]
 
 
 def by_foods(shelf: Shelf, foods: Sequence[Food], limit: int) -> list[Hit]:

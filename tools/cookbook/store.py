@@ -16,6 +16,7 @@ from tools.cookbook.sameness import fingerprint, is_revision, merged
 from tools.cookbook.vectors import digest
 from tools.models.photos import jpeg_of
 from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
 
 _EDIT_OF = "edit of "
 # Names in `facts`, for a recipe that more than one place holds.
@@ -91,7 +92,6 @@ class Store:
     def add(self, batch: Iterable[NewRecipe]) -> int:
         """How many were new or changed."""
         with self.database.transaction():
-            self._fingerprint_old_rows()
             return sum(map(self._add, batch))
 
     def _add(self, new: NewRecipe) -> bool:
@@ -150,13 +150,15 @@ class Store:
     def _fingerprint_old_rows(self) -> None:
         """Once, in a store whose digests are of a recipe's whole text."""
         run, after = self.database.rows, 0
-        if not run("INSERT OR IGNORE INTO facts VALUES ('digests', 'fingerprints') RETURNING name"):
+        if run("SELECT 1 FROM facts WHERE name = 'digests'"):
             return
-        while rows := self.rows_after(after, 1000):
-            report(Progress("Updating the cookbook", after, self.last_id))
-            for row in rows:
-                run("UPDATE recipes SET digest = ? WHERE id = ?", fingerprint(row.recipe), row.id)
-            after = rows[-1].id
+        with self.database.transaction():
+            while rows := self.rows_after(after, 1000):
+                report(Progress("Updating the cookbook", after, self.last_id))
+                for row in rows:
+                    run("UPDATE recipes SET digest = ? WHERE id = ?", fingerprint(row.recipe), row.id)
+                after = rows[-1].id
+            run("INSERT OR REPLACE INTO facts VALUES ('digests', 'fingerprints')")
 
     def same_as(self, recipe: Recipe) -> Row | None:
         self._fingerprint_old_rows()
@@ -198,6 +200,11 @@ class Store:
             Row(number, from_json(body), photo, summary or summary_of(from_json(body)), origin)
             for number, body, photo, summary, origin in found
         ]
+
+    def titled(self, title: str) -> list[Row]:
+        """Whatever its case."""
+        titles = self.titles(self.keywords.with_all(stems(title), "names"))
+        return self.rows(number for number, each in titles.items() if each.casefold() == title.casefold())
 
     def titles(self, ids: Iterable[int]) -> dict[int, str]:
         sql = """SELECT id, json_extract(body, '$.title') FROM recipes
