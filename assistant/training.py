@@ -11,10 +11,12 @@ from assistant.api import Assistant
 from assistant.configured_model import ConfiguredModel
 from tools.base.errors import BadInput, StoreError
 from tools.generate.training.options import LoraOptions, LoraReport
+from tools.illustrate.training.options import CLIP, MemoryOptions, MemoryReport
 
 if TYPE_CHECKING:
     from tools.cookbook.files import Problem
     from tools.evaluate.report import Evaluation
+    from tools.illustrate.scoring import Scores
     from tools.recognize.comparison import HeadsReport
 
 
@@ -69,6 +71,40 @@ def train_heads(
         )
 
 
+def train_images(sous: Assistant, folder: str | Path, *sources: str | Path, **options: Any) -> MemoryReport:
+    """Trains a memory net for the configured picture model into `folder`, or goes on with the run that is there.
+
+    A source is a `steps.jsonl`, its folder, or a cooking video. The keywords are those of `MemoryOptions`.
+    """
+    chosen, folder = MemoryOptions(**options), Path(folder).expanduser().absolute()
+    from graphs.filming import procedures_from
+    from tools.illustrate.training.fitting import fit
+
+    problems: list[str] = []
+    try:
+        with sous._reporting():
+            procedures = procedures_from(sous._kitchen, sources, problems)
+            report = fit(procedures, sous._kitchen.drawing, folder, chosen)
+    except OSError as error:
+        raise StoreError(f"Cannot write in {folder}: {(error.strerror or str(error)).lower()}.") from error
+    return replace(report, problems=tuple(problems))
+
+
+def evaluate_images(
+    sous: Assistant, source: str | Path, *, encoder: str = CLIP, limit: int | None = None
+) -> "Scores":
+    """Draws the steps of the source's recipes, or of the first `limit`, and gives Avg-PCon and FID."""
+    _check_limit(limit)
+    from graphs.filming import procedures_from
+    from tools.illustrate.scoring import score
+
+    problems: list[str] = []
+    with sous._reporting():
+        procedures = procedures_from(sous._kitchen, [source], problems)
+        scores = score(procedures, sous._kitchen.drawing, encoder, limit, sous.settings.home / "evaluation")
+    return replace(scores, problems=tuple(problems))
+
+
 def evaluate(
     sous: Assistant, source: str | Path, methods: Sequence[str] = (), limit: int | None = None
 ) -> "Evaluation":
@@ -77,12 +113,11 @@ def evaluate(
     By default the methods are `nearest` and the one that the settings choose.
     """
     from graphs import evaluation
-    from tools.evaluate.remembered import version_of
     from tools.evaluate.rows import BASELINE, rows_named
     from tools.generate.training.sources import read_source
+    from tools.models.hub import version_of
 
-    if limit is not None and limit < 1:
-        raise BadInput(f"The limit must be at least 1, not {limit}.")
+    _check_limit(limit)
     settings = sous.settings
     has_adapter = bool(settings.adapter and not settings.server_url)
     rows = rows_named(
@@ -99,6 +134,11 @@ def evaluate(
         examples = list(islice((each for each in found if each.photo), limit))
         result = evaluation.evaluate(sous._kitchen, examples, rows, models, settings.home / "evaluation.db")
     return replace(result, problems=(*result.problems, *map(str, problems)))
+
+
+def _check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise BadInput(f"The limit must be at least 1, not {limit}.")
 
 
 def _configured_method(sous: Assistant, has_adapter: bool) -> str:

@@ -18,10 +18,12 @@ class Scene:
     operation: str = ""
     """The one that took longest."""
     until: str = ""
+    method: str = ""
+    """The operation by which most of it was last cooked, in this step or an earlier one."""
 
 
 def scenes_of(flow: Flow) -> tuple[Scene, ...]:
-    scenes = []
+    scenes, methods = [], _methods(flow)
     for number, triples in enumerate(flow.steps, 1):
         cooked = [triple for triple in triples if triple.output and flow.items[triple.output].kind == "made"]
         if not cooked:
@@ -46,6 +48,20 @@ def scenes_of(flow: Flow) -> tuple[Scene, ...]:
                 added,
                 main.operation,
                 main.parameters.get("until", ""),
+                methods[item.name],
             )
         )
     return tuple(scenes)
+
+
+def _methods(flow: Flow) -> dict[str, str]:
+    """A batter is not melted because its butter was."""
+    methods: dict[str, str] = {}
+    for triple in filter(lambda each: each.output, flow.triples):
+        half = len(flow.items[triple.output].contents) / 2
+        cooked = [
+            name for name in triple.inputs if methods.get(name) and len(flow.items[name].contents) >= half
+        ]
+        earlier = methods[max(cooked, key=lambda name: len(flow.items[name].contents))] if cooked else ""
+        methods[triple.output] = triple.operation if OPERATIONS[triple.operation].heat else earlier
+    return methods

@@ -1,6 +1,10 @@
 """How steps are drawn. Importing this loads no model."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Net = Literal["text", "image", "multi", "none"]
+"""A memory net, by what it reads of the other steps. `none` trains the model alone."""
 
 
 @dataclass(frozen=True)
@@ -13,3 +17,5 @@ class Drawing:
     steps: int | None = None
     size: int | None = None
     device: str = "auto"
+    guidance: float | None = None
+    """None for the sampler's own."""

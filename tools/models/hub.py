@@ -1,7 +1,8 @@
 """Finds a model's folder: on disk, in the Hugging Face cache, or by downloading it."""
 
+import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -21,8 +22,28 @@ _WEIGHTS_BY_PREFERENCE = (
     re.compile(r"(adapter|pytorch)_model(-\d+-of-\d+)?\.bin"),
 )
 
+Needed = Callable[[Iterable[str]], list[str]]
+"""Chooses among a repository's files; none, if it is not the kind of model wanted."""
 
-def model_folder(name: str | Path) -> Path:
+
+def needed_files(paths: Iterable[str]) -> list[str]:
+    """For transformers: the settings and one copy of the weights."""
+    files = [file for file in map(PurePosixPath, paths) if _NEEDED_FOLDER.fullmatch(str(file.parent))]
+    weights = first_matching(files, _WEIGHTS_BY_PREFERENCE)
+    return settings_among(files) + weights if weights else []
+
+
+def first_matching(files: Sequence[PurePosixPath], patterns: Iterable[re.Pattern[str]]) -> list[str]:
+    """Those whose names match the first pattern that any matches."""
+    found = ([str(file) for file in files if pattern.fullmatch(file.name)] for pattern in patterns)
+    return next(filter(None, found), [])
+
+
+def settings_among(files: Iterable[PurePosixPath]) -> list[str]:
+    return [str(file) for file in files if file.suffix in _SETTINGS_SUFFIXES]
+
+
+def model_folder(name: str | Path, needed: Needed = needed_files) -> Path:
     """The folder of a model given by path or hub name. The network is used only for what is missing."""
     silence_libraries()
     name = str(name)
@@ -33,37 +54,37 @@ def model_folder(name: str | Path) -> Path:
         raise ModelError(f"The model folder {one_line(name)} cannot be read; check its path.") from error
     if not _HUB_NAME.fullmatch(name):
         raise ModelError(f"There is no model folder at {one_line(name)}; give a folder or a hub name.")
-    return cached_folder(name) or cancellable(lambda: _download(name))
+    return cached_folder(name, needed) or cancellable(lambda: _download(name, needed))
 
 
-def cached_folder(name: str) -> Path | None:
+def cached_folder(name: str, needed: Needed = needed_files) -> Path | None:
     """The cache's folder for a hub name, if every file that the model needs is in it."""
     silence_libraries()
     from huggingface_hub import snapshot_download
 
     try:
-        files = _needed_sizes(name)
+        files = _needed_sizes(name, needed)
         folder = snapshot_download(name, allow_patterns=list(files), local_files_only=True)
     except (LookupError, OSError, ValueError):
         return None
     return Path(folder) if files else None
 
 
-def needed_files(paths: Iterable[str]) -> list[str]:
-    """Of a repository's files, the settings and one copy of the weights; none if it has no weights."""
-    files = [file for file in map(PurePosixPath, paths) if _NEEDED_FOLDER.fullmatch(str(file.parent))]
-    for pattern in _WEIGHTS_BY_PREFERENCE:
-        if weights := [file for file in files if pattern.fullmatch(file.name)]:
-            settings = [file for file in files if file.suffix in _SETTINGS_SUFFIXES]
-            return [str(file) for file in settings + weights]
-    return []
+def version_of(name: str | None) -> str:
+    """A hub name stands for itself. A folder's files count too, as training again keeps its name."""
+    if not (name and os.path.exists(path := os.path.expanduser(name))):  # noqa: PTH110, PTH111 - never raise
+        return name or ""
+    place = Path(path).resolve()
+    files = sorted((place, *place.glob("*.*"), *place.glob("*/*.*")))
+    weights = [file for file in files if file.suffix in (".safetensors", ".bin") and file.is_file()]
+    return f"{place} {[file.stat().st_mtime_ns for file in weights]}"
 
 
 def readable_size(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"
 
 
-def _needed_sizes(name: str) -> dict[str, int]:
+def _needed_sizes(name: str, needed: Needed) -> dict[str, int]:
     from huggingface_hub import get_cached_repo_tree
     from huggingface_hub.errors import CachedRepoTreeNotFoundError
 
@@ -71,10 +92,10 @@ def _needed_sizes(name: str) -> dict[str, int]:
         sizes = {file.path: file.size for file in get_cached_repo_tree(name)}
     except CachedRepoTreeNotFoundError as error:
         raise LookupError(name) from error
-    return {path: sizes[path] for path in needed_files(sizes)}
+    return {path: sizes[path] for path in needed(sizes)}
 
 
-def _download(name: str) -> Path:
+def _download(name: str, needed: Needed) -> Path:
     from huggingface_hub import HfApi, constants, hf_hub_download, snapshot_download
 
     constants.HF_HUB_DISABLE_XET = True  # A Xet transfer cannot be stopped from its progress callback.
@@ -84,9 +105,10 @@ def _download(name: str) -> Path:
         HfApi().model_info(name, timeout=_HUB_SECONDS)
         # This fetches no file, but stores the listing by which a complete download is known later.
         folder = Path(snapshot_download(name, allow_patterns=[]))
-        sizes = _needed_sizes(name)
+        sizes = _needed_sizes(name, needed)
         if not sizes:
-            raise ModelError(f"{name} has no PyTorch weights; choose a model made for transformers.")
+            library = "transformers" if needed is needed_files else "diffusers"
+            raise ModelError(f"{name} has no PyTorch weights; choose a model made for {library}.")
         missing = {file: size for file, size in sizes.items() if not (folder / file).is_file()}
         total, done = sum(missing.values()), 0
 

@@ -12,7 +12,7 @@ from tools.base.errors import ModelError, SousError
 from tools.base.job import Progress, check_cancelled, report
 from tools.base.text import one_line
 from tools.models.devices import find_device, is_out_of_memory, release_memory
-from tools.models.hub import model_folder
+from tools.models.hub import Needed, model_folder, needed_files
 from tools.models.waiting import holding
 
 if TYPE_CHECKING:
@@ -33,8 +33,10 @@ class Lazy(Generic[T]):
     When memory runs out, idle models on the same device give way. They are loaded again on their next use.
     """
 
-    def __init__(self, name: str, device: str, load: Callable[[Path, "torch.device"], T]) -> None:
-        self._name, self._device, self._load = name, device, load
+    def __init__(
+        self, name: str, device: str, load: Callable[[Path, "torch.device"], T], needed: Needed = needed_files
+    ) -> None:
+        self._name, self._device, self._load, self._needed = name, device, load, needed
         self._loaded: T | None = None
         self._place: torch.device | None = None
         self._lock = threading.Lock()
@@ -50,7 +52,7 @@ class Lazy(Generic[T]):
                 with torch.inference_mode():
                     yield self._loaded
             except (MemoryError, RuntimeError) as error:
-                raise _failure(self._name, "run", error) from error
+                raise failure(self._name, "run", error) from error
 
     def run(self, work: Callable[[T], Result]) -> Result:
         """As `use`, and tried again if memory ran out and another model gave way."""
@@ -84,7 +86,7 @@ class Lazy(Generic[T]):
         return True
 
     def _build(self) -> T:
-        folder = model_folder(self._name)
+        folder = model_folder(self._name, self._needed)
         report(Progress(f"Loading {self._name}"))
         with holding(_building):
             self._place = find_device(self._device)
@@ -96,7 +98,7 @@ class Lazy(Generic[T]):
             except SousError:
                 raise
             except Exception as error:  # A damaged folder can raise nearly anything.
-                raise _failure(self._name, "load", error, f"; check the files in {folder}") from error
+                raise failure(self._name, "load", error, f"; check the files in {folder}") from error
             _in_memory.add(self)
             return loaded
 
@@ -120,11 +122,11 @@ def stop_between_layers(model: "torch.nn.Module") -> None:
 
     for layers in model.modules():
         if isinstance(layers, torch.nn.ModuleList):
-            for layer in layers:
+            for layer in layers.children():
                 layer.register_forward_pre_hook(lambda *_: check_cancelled())
 
 
-def _failure(name: str, verb: str, error: Exception, advice: str = "") -> ModelError:
+def failure(name: str, verb: str, error: Exception, advice: str = "") -> ModelError:
     cause = re.split(r"\.\s|\n", str(error).strip())[0].rstrip(".:") or type(error).__name__
     if is_out_of_memory(error):
         return ModelError(f"There is not enough memory to {verb} {name}; choose a smaller model.")

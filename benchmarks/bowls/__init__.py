@@ -1,0 +1,1 @@
+"""A world small enough to train a whole Stable Diffusion pipeline on, on one core."""

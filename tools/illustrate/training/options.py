@@ -1,0 +1,89 @@
+"""What `sous train images` takes and gives. Importing this loads no model."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from tools.base.errors import BadInput
+from tools.base.text import joined
+from tools.illustrate.options import Net
+
+CLIP = "openai/clip-vit-base-patch32"
+Tuned = Literal["lora", "unet"]
+_RANGES = {
+    "epochs": (1, 10_000),
+    "batch_size": (1, 4096),
+    "rank": (1, 1024),
+    "held_out": (0, 0.5),
+    "checkpoint_every": (1, 10**9),
+    "seed": (0, 2**32),
+}
+
+
+@dataclass(frozen=True)
+class MemoryOptions:
+    net: Net = "text"
+    tune: Tuned = "lora"
+    encoder: str = CLIP
+    epochs: int = 10
+    batch_size: int = 8
+    learning_rate: float | None = None
+    """By default 0.0001 for a LoRA, and the paper's 0.00001 for the UNet."""
+    rank: int = 8
+    held_out: float = 0.1
+    """The share of recipes that is not trained on."""
+    checkpoint_every: int = 50
+    minutes: float | None = None
+    """Pause after training this long."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, choices in (("net", get_args(Net)), ("tune", get_args(Tuned))):
+            if getattr(self, name) not in choices:
+                raise BadInput(f"The option {name} must be {joined(choices, 'or')}.")
+        for name, (least, most) in _RANGES.items():
+            if not least <= (value := getattr(self, name)) <= most:
+                raise BadInput(f"The option {name} must be from {least:,} to {most:,}, not {value:,}.")
+        for name in ("learning_rate", "minutes"):
+            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+                raise BadInput(f"The option {name} must be above zero, not {value:g}.")
+
+    @property
+    def rate(self) -> float:
+        return self.learning_rate or (1e-4 if self.tune == "lora" else 1e-5)
+
+
+@dataclass(frozen=True)
+class MemoryReport:
+    folder: str
+    net: Net
+    recipes: int
+    frames: int
+    held_out: int
+    steps_done: int
+    steps: int
+    loss_before: float | None = None
+    """On the held-out recipes' frames, with the same noise before and after."""
+    loss_after: float | None = None
+    is_main: bool = True
+    """False in all but the first of several processes, which alone saves and measures."""
+    problems: tuple[str, ...] = ()
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done == self.steps
+
+    def __str__(self) -> str:
+        if not self.finished:
+            return f"Paused after step {self.steps_done:,} of {self.steps:,}; the same command goes on."
+        what = "the model with no memory net" if self.net == "none" else f"the {self.net} memory net"
+        return "\n".join(
+            (
+                f"Trained {what} on {self.frames:,} frames of {self.recipes:,} recipes in {self.steps:,} steps.",
+                f"Loss on {self.held_out:,} held-out recipes: "
+                f"{self.loss_before:.4f} before, {self.loss_after:.4f} after."
+                if self.held_out
+                else "No recipe was held out.",
+                f"To use it, set image_memory to {self.folder}.",
+            )
+        )
