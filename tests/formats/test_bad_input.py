@@ -4,7 +4,7 @@ import socket
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.formats.kit import PHOTO, PIE, SOUP, only, read, zipped
@@ -119,6 +119,7 @@ SHAPES = [
 
 @quick
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+@example("****2 eggs**a")
 def test_no_text_breaks_a_reader(text):
     for name, start in (
         ("a.md", ""),
@@ -132,6 +133,7 @@ def test_no_text_breaks_a_reader(text):
 
 @quick
 @given(st.dictionaries(KEYS, VALUES, max_size=3))
+@example({"servings": {"name": {"@type": 1}}})
 def test_no_json_breaks_a_reader(changes):
     for shape in SHAPES:
         survives("a.json", json.dumps(shape | changes).encode())
@@ -212,10 +214,11 @@ def nested(depth):
         ("a.json", lambda: json.dumps(SOUP | {"notes": "a" * 50_001}), "50,000 characters"),
         ("a.jsonl", lambda: "1\n" * 1001, "1,000 recipes in a row"),
         ("a.cook", lambda: "a" * 200_001, "200,000 characters"),
+        ("a.md", lambda: f"---\na: {'[' * 100_000} *a\n---\n", "1,000 brackets"),
         ("a.html", lambda: "<b>" * 100_001, "100,000 tags"),
         ("a.csv", lambda: "a" * MB, "longer than"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_limits(tmp_path, name, make, cause):
     try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import cooklang
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -89,6 +89,7 @@ def read_back(recipe, format):
 
 @settings(max_examples=60)
 @given(recipes)
+@example(Recipe.from_lines("0", ["<b>"], []))
 def test_any_recipe_reads_back_from_every_format(recipe):
     for format in SUFFIXES:
         assert read_back(recipe, format) == recipe, format

@@ -96,6 +96,7 @@ def test_what_follows_the_steps_is_kept_as_notes():
         ("Servings:5", "Serves 5"),
         ("- 🍽️ **Servings:** 4-6", "Serves 4-6"),
         ("4 portions", "Serves 4"),
+        ("Servings: 4.0", "Serves 4"),
         ("Yield: 24 cookies", "Makes 24 cookies"),
         ("Servings: makes 4 pretzels", "Makes 4 pretzels"),
         ("Prep: 5 min · Serves 2", "Serves 2"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from tools.base.data import load_toml
@@ -26,6 +27,7 @@ _STATED = re.compile(rf"({any_of(_DETAIL_NAMED)})(?: ?(:)|(?= \d)) ?(.+)", re.I)
 _BETWEEN_DETAILS = re.compile(r" [·|•] |(?<=\w)[,;.] (?=(?:prep|cook|total|serves|makes)\b)", re.I)
 
 
+@lru_cache(1024)
 def key_name(key: str) -> str:
     """ "prepTime", "Prep_Time" and "prep-time" are all "prep time"; "recipeYield" is "yield"."""
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", key).lower().split()).removeprefix("recipe ")
@@ -81,8 +83,13 @@ def listed(text: str) -> list[str]:
 def _texts(value: Any) -> list[str]:
     values = value if isinstance(value, list) else [value]
     named = (each.get("name") or each.get("text") if isinstance(each, dict) else each for each in values)
-    shown = (f"{each:g}" if isinstance(each, float) else str(each or "") for each in named)
-    return list(filter(None, map(one_line, shown)))
+    shown = (
+        f"{each:g}" if isinstance(each, float) else str(each or "")
+        for each in named
+        if isinstance(each, str | int | float)
+    )
+    # A spreadsheet writes 4 as "4.0".
+    return [re.sub(r"^(\d+)[.,]00?$", r"\1", text) for text in map(one_line, shown) if text]
 
 
 def _makes(key: str, text: str) -> tuple[Yield | None, bool]:
@@ -91,7 +98,8 @@ def _makes(key: str, text: str) -> tuple[Yield | None, bool]:
     if people and (key == "recipeYield" or people[1] != text):
         name, text = "serves", people[1]
     makes = Yield.read(text) or Yield.read(f"{name}: {text}")
-    return makes, makes is not None
+    is_plain = makes and stated_in(str(makes)) == [(makes.verb, makes.text)]
+    return (makes, True) if is_plain else (None, False)
 
 
 def _minutes(text: str) -> tuple[int | None, bool]:

@@ -32,6 +32,7 @@ MAX_CHARACTERS = 200_000
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n(.*?)\n--- *\n", re.S)
 _BOTH_HEADINGS = frozenset({"## Ingredients", "## Steps"})
 _MAX_ROWS = 3000
+_MAX_BRACKETS = 1000
 _LONGEST_TITLE = 100
 
 
@@ -79,6 +80,9 @@ def _spelled_out(item: Any) -> str:
 def front_matter(text: str) -> tuple[dict[str, Any], str]:
     if not (found := _FRONT_MATTER.match(text)):
         return {}, text
+    # YAML's scanner takes quadratic time over open brackets.
+    if sum(map(found[1].count, "[{")) > _MAX_BRACKETS:
+        raise BadInput(f"The front matter can have at most {_MAX_BRACKETS:,} brackets.")
     import yaml
 
     try:

@@ -68,7 +68,7 @@ def plain(text: str) -> str:
 def escaped(text: str, *, is_keyword: bool = False) -> str:
     """Markdown that reads back as this very text, and not as a list, a heading or a detail."""
     first, rest = text[:1], text[1:]
-    if plain(text) != text or text.endswith("#"):
+    if plain(text) != text or text.endswith("#") or (first in "*_`[" and _MARKUP.search(rest)):
         first, rest = (re.sub(r"[*_\[\]`\\&<#]", r"\\\g<0>", part) for part in (first, rest))
     if len(first) == 1 and (is_keyword or first in "#[|>-*+=_~`" or _BULLET.match(text)):
         first = f"\\{first}" if first.isascii() and not first.isalnum() else f"&#{ord(first)};"

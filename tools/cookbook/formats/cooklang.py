@@ -16,7 +16,7 @@ from tools.cookbook.formats.markdown import title_of
 from tools.cookbook.formats.rows import Row, keyed, label, photo_link, text_of
 from tools.recipe.details import details_from, key_name
 from tools.recipe.ingredient import Ingredient, Step
-from tools.recipe.markdown import MAX_CHARACTERS, front_matter, has_content
+from tools.recipe.markdown import MAX_CHARACTERS, front_matter
 from tools.recipe.recipe import Recipe
 from tools.recipe.text_lines import Line
 from tools.recipe.text_parts import part_started_by
@@ -41,7 +41,7 @@ class _Paragraph:
 
 def read(document: Document) -> Reads:
     recipe, stated = parse(document.text(MAX_CHARACTERS), title_of(document))
-    yield Read(has_content(recipe), document, photo_link(stated), [document.stem])
+    yield Read(recipe, document, photo_link(stated), [document.stem])
 
 
 def parse(text: str, title: str) -> tuple[Recipe, Row]:

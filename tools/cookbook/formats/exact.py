@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 from tools.base.errors import BadInput
-from tools.cookbook.formats.rows import Row, keyed
 from tools.recipe.recipe import Recipe
 
 
@@ -17,18 +16,19 @@ def _digest(recipe: Recipe) -> str:
     return hashlib.sha256(recipe.to_text().encode()).hexdigest()[:16]
 
 
-def exact_fields(recipe: Recipe, read_back: Callable[[], Recipe]) -> Row:
+def exact_fields(recipe: Recipe, read_back: Callable[[], Recipe]) -> dict[str, Any]:
     """None where the format's own fields say it all."""
     try:
         read = read_back()
     except BadInput as error:
         raise BadInput(f'"{recipe.title}" cannot be written in this format; use Markdown. {error}') from error
-    text = recipe.to_text()
-    return {} if read.to_text() == text else {"sous": {"fields": _digest(read), "markdown": text}}
+    if read == recipe or read.to_text() == recipe.to_text():
+        return {}
+    return {"sous": {"fields": _digest(read), "markdown": recipe.to_text()}}
 
 
 def restored(recipe: Recipe, kept: Any) -> Recipe:
-    kept = keyed(kept)
+    kept = kept if isinstance(kept, dict) else {}
     if isinstance(kept.get("markdown"), str) and kept.get("fields") == _digest(recipe):
         return Recipe.from_text(kept["markdown"])
     return recipe

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tools.base.errors import BadInput
 from tools.cookbook.formats.documents import Document
+from tools.recipe.markdown import has_content
 from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -55,6 +56,9 @@ class Read:
     uid: str = ""
     """Its app's name for it, the same in every export."""
     place: str = ""
+
+    def __post_init__(self) -> None:
+        has_content(self.recipe)
 
     def photo(self) -> Document | None:
         link, near = self.link, self.document.near

@@ -12,7 +12,7 @@ from tools.base.data import load_toml
 from tools.base.errors import BadInput
 from tools.base.text import one_line
 from tools.recipe.details import details_from, key_name
-from tools.recipe.markdown import MAX_CHARACTERS, has_content
+from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import as_fraction
 from tools.recipe.recipe import MAX_LINES, Recipe, is_label
 from tools.recipe.text_lines import STEP_NUMBER, plain, without_marker
@@ -130,7 +130,7 @@ def recipe_of(
     )
     if max(len(ingredients), len(steps)) > 2 * MAX_LINES:
         raise BadInput(f"A recipe can have at most {MAX_LINES} ingredients and steps.")
-    return has_content(Recipe.from_lines(title or "", ingredients, steps, **details_from(stated)))
+    return Recipe.from_lines(title or "", ingredients, steps, **details_from(stated))
 
 
 def ingredient_lines(recipe: Recipe) -> list[str]:

@@ -92,7 +92,8 @@ def _grouped(rows: Iterator[Row | Problem]) -> Iterator[list[Row] | Problem]:
     group: list[Row] = []
     for row in rows:
         if isinstance(row, Problem):
-            yield from [group, row] if group else [row]
+            yield from [group] * bool(group)
+            yield row
             group = []
         elif group and _goes_on(group[0], row):
             group += [row] * (len(group) <= 2 * MAX_LINES)
