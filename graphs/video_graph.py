@@ -18,7 +18,7 @@ from tools.base.job import Progress, report
 from tools.cookbook.album import StepPicture
 from tools.models.detector import Detector
 from tools.models.whisper import Whisper, default_whisper
-from tools.recipe.recipe import MAX_LINES, Origin, Recipe
+from tools.recipe.recipe import Origin, Recipe
 from tools.video import by_model
 from tools.video.assembly import assemble, title_of
 from tools.video.lines import Line
@@ -27,12 +27,13 @@ from tools.video.listing import Listing
 from tools.video.media import Media, probe
 from tools.video.phrasing import sentences_for
 from tools.video.reel import Reel
-from tools.video.scenes import Scene, shown_scenes, spoken_scenes, with_frames
+from tools.video.scenes import Scene, confirmed, shown_scenes, spoken_scenes, with_frames
 from tools.video.sights import Eyes
 from tools.video.steps import Narration, grouped
 from tools.video.subtitles import read_subtitles, subtitles_beside
 
 Update = dict[str, Any]
+MAX_STEPS = 150
 _whisper, _detector = cache(Whisper), cache(Detector)
 UNSPOKEN = (
     "No steps are spoken, so these are guesses from the picture. A picture shows no amounts, and not all that"
@@ -72,29 +73,39 @@ def watch(state: State) -> Update:
     return {}
 
 
-def find_steps(state: State) -> Update:
+def understand(state: State) -> Update:
     narration = Narration.of(state.lines)
-    title = title_of(narration, state.media)
     if not narration.is_cooking:
-        return {"title": title_of(Narration.of(()), state.media), "lines": (), "heard_by": ""}
-    steps = grouped(narration.orders, state.reel.cuts)
-    if len(steps) > MAX_LINES // 2:
-        raise BadInput(f"{state.media.path} has more than {MAX_LINES // 2} steps; cut it down to one recipe.")
-    scenes, listing = spoken_scenes(steps, state.media.seconds), Listing.of(narration.actions, title)
-    return {"narration": narration, "title": title, "scenes": scenes, "listing": listing}
+        narration = replace(narration, actions=())
+    return {"narration": narration, "title": title_of(narration, state.media)}
 
 
-def look(state: State, runtime: Runtime[Kitchen]) -> Update:
-    kitchen, media = runtime.context, state.media
-    scenes = list(state.scenes)
-    if state.reel.frames:
-        detector = _detector(kitchen.watching.detector, kitchen.watching.device)
-        eyes = Eyes(state.reel, kitchen.encoders.photo, kitchen.embed_captions, detector.objects_in)
-        foods = list(dict.fromkeys(each.food.food.name for each in state.listing.entries if each.food.food))
-        scenes = [*with_frames(scenes, eyes, foods), *shown_scenes(eyes, media.seconds, state.lines)]
+def find_steps(state: State, runtime: Runtime[Kitchen]) -> Update:
+    media, narration, eyes = state.media, state.narration, _eyes(state, runtime.context)
+    _within_limit(len(grouped(narration.orders)), media)
+    narration = narration.with_orders(confirmed(narration.implied, eyes))
+    said = spoken_scenes(grouped(narration.orders, state.reel.cuts), media.seconds)
+    shown = shown_scenes(eyes, media.seconds, state.lines if said else ())
+    scenes = sorted((*said, *shown), key=lambda scene: scene.start)
+    _within_limit(len(scenes), media)
     if not scenes:
         raise NotFood(f"I {'see and hear' if media.has_picture else 'hear'} no cooking in {media.path}.")
-    return {"scenes": sorted(scenes, key=lambda scene: scene.start)}
+    return {"narration": narration, "scenes": scenes, "listing": Listing.of(narration.actions, state.title)}
+
+
+def choose_frames(state: State, runtime: Runtime[Kitchen]) -> Update:
+    names = [food.name for food in state.listing.foods]
+    return {"scenes": list(with_frames(state.scenes, _eyes(state, runtime.context), names))}
+
+
+def _eyes(state: State, kitchen: Kitchen) -> Eyes:
+    detector = _detector(kitchen.watching.detector, kitchen.watching.device)
+    return Eyes(state.reel, kitchen.encoders.photo, kitchen.embed_captions, detector.objects_in)
+
+
+def _within_limit(steps: int, media: Media) -> None:
+    if steps > MAX_STEPS:
+        raise BadInput(f"{media.path} has more than {MAX_STEPS} steps; cut it down to one recipe.")
 
 
 def writer(state: State, runtime: Runtime[Kitchen]) -> Literal["describe", "write_up"]:
@@ -103,7 +114,7 @@ def writer(state: State, runtime: Runtime[Kitchen]) -> Literal["describe", "writ
 
 def describe(state: State, runtime: Runtime[Kitchen]) -> Update:
     model, scenes, previous = runtime.context.model, list(state.scenes), ""
-    foods = [each.food.food for each in state.listing.entries if each.food.food] if state.lines else None
+    foods = state.listing.foods if state.narration.orders else None
     for number, scene in enumerate(state.scenes):
         report(Progress("Describing the steps", number, len(scenes)))
         draft = scene.sight.step if scene.sight else sentences_for(scene.actions, state.listing.split_foods)
@@ -121,10 +132,12 @@ def describe(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
     written = assemble(state.scenes, state.narration, state.listing, state.title)
-    made_by = " and ".join(filter(None, (state.heard_by, state.written_by)))
+    made_by = " and ".join(
+        filter(None, (state.heard_by if state.narration.actions else "", state.written_by))
+    )
     recipe = replace(
         written.recipe,
-        notes=written.recipe.notes if state.lines else (UNSPOKEN, *written.recipe.notes),
+        notes=written.recipe.notes if state.narration.orders else (UNSPOKEN, *written.recipe.notes),
         origin=Origin("video", made_by, (state.media.path.name,), remarks=state.remarks),
     )
     pictures = tuple(
@@ -142,10 +155,10 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
 @cache
 def video_graph() -> Any:
     graph = StateGraph(State, context_schema=Kitchen)
-    graph.add_sequence([transcribe, watch, find_steps, look])
+    graph.add_sequence([transcribe, watch, understand, find_steps, choose_frames])
     graph.add_sequence([describe, write_up])
     graph.add_edge(START, "transcribe")
-    graph.add_conditional_edges("look", writer)
+    graph.add_conditional_edges("choose_frames", writer)
     graph.add_edge("write_up", END)
     return graph.compile()
 

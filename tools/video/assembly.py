@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from string import capwords
 
 from tools.base.text import capitalized, joined, one_line
 from tools.recipe.checks import check
-from tools.recipe.flow.lexicon import MADE
+from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import first_uses, unlisted_foods
 from tools.recipe.recipe import Recipe
-from tools.recipe.words import stems
 from tools.recipe.yields import Yield
 from tools.video.lines import clock
 from tools.video.listing import Entry, Listing
 from tools.video.media import Media
+from tools.video.mentions import passing_mentions
 from tools.video.numbers import UNCLEAR
 from tools.video.phrasing import sentences_for, written_amount
 from tools.video.scenes import Scene
 from tools.video.script import PATTERNS
 from tools.video.steps import Narration
 
+_MAYBE = "Perhaps also (optional; check the video):"
 _CAMERA_NAME = re.compile(r"\d{3}|^(?:video|vid|clip|movie|recording|audio|voice|note|memo|untitled)\b", re.I)
 
 
@@ -32,15 +34,17 @@ class Written:
 
 
 def title_of(narration: Narration, media: Media) -> str:
-    """What the cook calls it, or else what the file does."""
-    before = narration.orders[0].start if narration.orders else media.seconds
-    for found in PATTERNS["title"].finditer(narration.script.text):
-        if narration.script.moments[found.start()].seconds <= before:
-            return " ".join(
-                word if word in ("and", "with") else capitalized(word) for word in found["dish"].split()
-            )
+    """The dish that the cook announces. A name with no food in it may be misheard, so the file's comes first."""
+    script, begins = narration.script, narration.orders[0].start if narration.orders else media.seconds
+    announced = [
+        re.sub(r" (?:and|with)$", "", found["dish"].strip())
+        for found in PATTERNS["title"].finditer(script.text)
+        if script.moments[found.start()].seconds <= begins
+    ]
+    dishes = [capwords(each).replace(" And ", " and ").replace(" With ", " with ") for each in announced]
     name = one_line(media.title or re.sub(r"[_-]+", " ", media.path.stem))[:100]
-    return f"Recipe from {name}" if _CAMERA_NAME.search(name) or not name else capitalized(name)
+    named = [capitalized(name)] if name and not _CAMERA_NAME.search(name) else []
+    return next(iter((*filter(find_foods, dishes), *named, *dishes)), f"Recipe from {name}".strip())
 
 
 def _makes(narration: Narration) -> Yield | None:
@@ -54,13 +58,19 @@ def assemble(scenes: Sequence[Scene], narration: Narration, listing: Listing, ti
     draft = _Draft(title, list(listing.entries), [entry.line() for entry in listing.entries], [], [], [])
     for scene in scenes:
         if scene.sight:
-            draft.add_sight(scene, is_marked=bool(narration.actions))
+            draft.add_sight(scene, is_marked=bool(narration.orders))
         else:
             draft.add_step(scene.caption or sentences_for(scene.actions, listing.split_foods), scene)
     draft.list_what_steps_use()
     draft.lay_out_the_unused()
     draft.mend()
-    notes = [*draft.notes, *_open_amounts(draft), *_only_mentioned(narration, draft.recipe)]
+    notes = [*draft.notes, *_open_amounts(draft)]
+    maybe, ruled_out = passing_mentions(narration, draft.recipe)
+    if maybe:
+        draft.lines += [_MAYBE, *(each.name for each in maybe)]
+        notes.append(f"Mentioned, though I did not hear it go in: {joined(map(str, maybe))}.")
+    if ruled_out:
+        notes.append(f"Mentioned, but not as going in: {joined(map(str, ruled_out))}.")
     notes += [f"Check the video: {fault}" for fault in check(draft.recipe) if fault.kind != "empty"]
     return Written(replace(draft.recipe, makes=_makes(narration), notes=tuple(notes)), draft.scenes)
 
@@ -149,18 +159,3 @@ def _open_amounts(draft: _Draft) -> Iterator[str]:
     said = {entry.line() for entry in draft.entries if entry.amount}
     if draft.entries and (names := [Ingredient(line).name for line in draft.lines if line not in said]):
         yield f"I caught no amount for the {joined(dict.fromkeys(names))}."
-
-
-def _only_mentioned(narration: Narration, recipe: Recipe) -> Iterator[str]:
-    """Speech is loose, so a food with an allergen is named even where it did not seem to go in."""
-    listed = {name for item in recipe.ingredients for food in item.foods for name in food.lineage}
-    tags = {tag for item in recipe.ingredients for tag in item.contains}
-    others: dict[str, str] = {}
-    for term in narration.terms:
-        food, last_word = term.food, stems(term.text)[-1:]
-        if not (food and food.contains) or set(last_word) <= set(stems(recipe.title)):
-            continue
-        if not (food.contains <= tags and (food.name in listed or MADE.issuperset(last_word))):
-            others.setdefault(food.name, f"{term.text} ({clock(term.moment.seconds)})")
-    if others:
-        yield f"Mentioned, but not as going in: {joined(list(others.values())[:30])}."

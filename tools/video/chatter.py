@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 
 from tools.video.script import PATTERNS, Script
-from tools.video.terms import Term
 
 # An advert runs on while its words keep coming this close together.
 _ADVERT_SECONDS = 30
@@ -31,12 +30,15 @@ class Chatter:
         end = _BREAK.search(self._text, at, last)
         return start, end.end() if end else last
 
-    def clause_of(self, term: Term) -> str:
-        return self._text[slice(*self._clause(term.start))]
+    def clause_at(self, at: int) -> str:
+        return self._text[slice(*self._clause(at))]
 
-    def is_advert(self, term: Term) -> bool:
-        place = bisect_right(self._adverts, (term.start, len(self._text)))
-        return bool(place) and term.start < self._adverts[place - 1][1]
+    def is_advert(self, at: int) -> bool:
+        place = bisect_right(self._adverts, (at, len(self._text)))
+        return bool(place) and at < self._adverts[place - 1][1]
 
-    def is_chatter(self, term: Term) -> bool:
-        return self.is_advert(term) or bool(PATTERNS["chatter"].search(self.clause_of(term)))
+    def is_chatter(self, at: int, *, is_early: bool = False) -> bool:
+        """Before the cooking begins, "today I'll fry some rice" announces the dish. Later it is a step."""
+        lead_in = self._text[self._clause(at)[0] : at]
+        is_greeting = is_early and PATTERNS["greeting"].search(lead_in)
+        return self.is_advert(at) or bool(is_greeting or PATTERNS["chatter"].search(lead_in))

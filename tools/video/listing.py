@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tools.recipe.flow.lexicon import MADE
+from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.words import singular, stems
-from tools.video.actions import HAVE, Action
+from tools.video.actions import Action
+from tools.video.grammar import HAVE
 from tools.video.phrasing import name_of, written_amount
 from tools.video.terms import Term
 
@@ -40,12 +42,16 @@ class Listing:
     @classmethod
     def of(cls, actions: Sequence[Action], title: str) -> "Listing":
         listing = cls()
-        for action in actions:
+        for action in (each for each in actions if each.verb):
             alternatives = [each.things[0] for each in action.phrases if each.preposition == "or"]
             for food in action.foods:
                 if food.amount or not listing._is_made(food, action, title):
                     listing._note(Entry(food, action.optional or food in alternatives, action.verb == HAVE))
         return listing
+
+    @property
+    def foods(self) -> list[Food]:
+        return list(dict.fromkeys(each.food.food for each in self.entries if each.food.food))
 
     @property
     def split_foods(self) -> list[Term]:
@@ -71,7 +77,7 @@ class Listing:
             return any(_is_same(each.food, food) for each in self.entries)
         is_general = len(words) == 1 and (singular(words[0]) in MADE or words[0] == "veggie")
         is_known = (
-            food.article == "the" or food not in action.objects or action.kind not in ("add", "scatter", HAVE)
+            food.article == "the" or food not in action.objects or action.kind not in ("add", "scatter")
         )
         tags = {tag for each in self.entries for tag in Ingredient(name_of(each.food)).contains}
         return bool(self.entries) and (is_dish or (is_general and is_known)) and food.food.contains <= tags

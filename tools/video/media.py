@@ -72,7 +72,7 @@ def probe(path: Path) -> Media:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"A video can be at most {MAX_BYTES // 10**9} GB; {path} is larger.")
         picture, sound = _picture(container), _sound(container)
-        if not (streams := [each for each in (picture, sound) if each]):
+        if not (picture or sound):
             raise BadInput(f"{path} has no picture or sound that I can decode.")
         if picture and picture.width * picture.height > MAX_PIXELS:
             raise BadInput(f"A video can be at most 8K; {path} is {picture.width}×{picture.height}.")

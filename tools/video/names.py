@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tools.recipe.flow.lexicon import GERUNDS, PARTICIPLES, VERBS
 from tools.recipe.line_words import descriptors
@@ -13,14 +14,15 @@ from tools.video.terms import Term
 
 FILLERS, DETERMINERS = word_set("fillers"), word_set("determiners")
 _ADJECTIVES, _COMPOUNDS = word_set("adjectives"), word_set("compounds")
-_GRAMMAR = frozenset({"and", "or", "by", "each", "both"}).union(
+_GRAMMAR = frozenset({"and", "or", "by", "each", "each of", "both"}).union(
     *map(
         word_set, ("leads", "remarks", "determiners", "pronouns", "prepositions", "particles", "predicates")
     ),
     word_set("fillers") | word_set("not_foods") | {"until", "have"},
 )
 _MEASURED = re.compile(rf" (?:{UNIT}|{PIECE})")
-_ADDS = frozenset({"add", "pour", "sprinkle", "drizzle"})
+_ADDING = word_set("adding")
+_NO_FOOD_ENDINGS = ("ly", "ness", "self", "tion", "tions", "ment", "ous", "ful", "ity", "ing", "ic", "able")
 _MOST_WORDS = 4
 
 
@@ -33,12 +35,29 @@ def named(terms: Sequence[Term]) -> list[Term]:
     """ "2 cups of finely chopped onion" becomes one term."""
     joined: list[Term] = []
     for term in _with_strange_foods(_with_compounds(terms)):
-        if term.kind == "food":
+        if term.kind == "food" and joined and _is_first_word(joined[-1], term):
+            first = joined.pop()
+            term = replace(first, text=f"{first.text} {term.text}", food=term.food)
+        elif term.kind == "food":
             term = _with_shared_amount(_food(term, joined), joined)
         elif term.kind in ("tool", "noun"):
             term = _thing(term, joined)
         joined.append(term)
     return joined
+
+
+def _is_first_word(first: Term, second: Term) -> bool:
+    """ "A cup of mango yogurt" is no cup of mango, but "a teaspoon of salt pepper" is a list."""
+    is_seasoning = all(
+        each.food and each.food.group in ("spice", "herb", "baking") for each in (first, second)
+    )
+    is_next = first.kind == "food" and first.moment.line == second.moment.line
+    return (
+        is_next
+        and bool(first.amount)
+        and " " not in first.text
+        and not (is_plural(first.text) or is_seasoning)
+    )
 
 
 def _with_compounds(terms: Sequence[Term]) -> list[Term]:
@@ -61,7 +80,7 @@ def _is_strange(term: Term) -> bool:
         term.kind == "word"
         and len(word) > 2
         and not any(word in known for known in (_GRAMMAR, descriptors(), VERBS, GERUNDS, PARTICIPLES))
-        and not word.endswith(("ly", "ness"))
+        and not word.endswith(_NO_FOOD_ENDINGS)
     )
 
 
@@ -73,7 +92,7 @@ def _with_strange_foods(terms: list[Term]) -> list[Term]:
             last = found[-1] if found else None
             if last and last.kind == "food" and not last.food and last.text.count(" ") < 2:
                 term = replace(found.pop(), text=f"{last.text} {term.text}")
-            elif _is_food_due(found[-8:], terms[index + 1 : index + 2]):
+            elif _is_food_due(found[-14:], terms[index + 1 : index + 2]):
                 term = replace(term, kind="food")
         found.append(term)
     return found
@@ -88,14 +107,17 @@ def _is_food_due(before: list[Term], after: list[Term]) -> bool:
     if not said:
         return False
     if said[-1].kind == "amount":
-        return is_measured(said[-1]) or (len(said) > 1 and said[-2].text in _ADDS)
-    ends_list = len(said) > 2 and said[-1].text == "and" and said[-2].kind == "food"
-    if ends_list and any(each.text in _ADDS for each in said):
-        return all(each.kind == "stop" or each.text in ("to", "into") for each in after)
-    return said[-1].text in _ADDS or [each.text for each in said[-2:]] in (
-        ["stir", "in"],
-        ["garnish", "with"],
-    )
+        return is_measured(said[-1]) or (len(said) > 1 and said[-2].text in _ADDING)
+    words = [each.text for each in said if each.text not in ("it", "them")]
+    if words[-1:] in (["and"], [","]) and len(said) > 2 and said[-2].kind == "food":
+        is_adding = any(
+            word in _ADDING or " ".join(pair) in _ADDING
+            for word, pair in zip(words, pairwise(words), strict=False)
+        )
+        return is_adding and all(
+            each.kind in ("stop", "comma") or each.text in ("to", "into", "and") for each in after
+        )
+    return not _ADDING.isdisjoint((*words[-1:], " ".join(words[-2:])))
 
 
 def _describes(term: Term) -> bool:
@@ -111,6 +133,7 @@ def _describes(term: Term) -> bool:
 def _food(food: Term, before: list[Term]) -> Term:
     """Takes its words off the end of `before`."""
     words: list[str] = []
+    is_more = any(each.text in ("more", "remaining") for each in before[-2:])
     is_whole = not any(each.text in ("little", "bit", "more") for each in before[-3:])
     while before and len(words) < _MOST_WORDS:
         last = before[-1]
@@ -143,6 +166,7 @@ def _food(food: Term, before: list[Term]) -> Term:
         del before[-2:]
     is_known = not {"the", "my", "our", "your", "this", "that", "these", "those"}.isdisjoint(articles)
     article = "the" if is_known else "some" if articles else ""
+    article = "more" if is_more and not amount else article
     if before and before[-1].text == "half" and is_known:
         article = f"{before.pop().text} the"
     return replace(food, amount=amount, described=" ".join(words), article=article)

@@ -34,7 +34,8 @@ _PART = any_of(_PARTS)
 _START = r"(?<![\w./–])"
 _RUN = re.compile(
     rf"\b(?:(?P<name>{any_of(SPEECH['numbered_names'])})"
-    rf"|(?:a (?=hundred|thousand))?{_WORD}(?:(?:(?<=dred) and |(?<=sand) and |(?<=ty), (?!\w+ty)|[ -]){_WORD}\b){{0,7}})\b"
+    rf"|(?:a (?=hundred|thousand))?{_WORD}"
+    rf"(?:(?:(?<=dred) and |(?<=sand) and |(?<=ty), (?!\w+ty)|[ -]){_WORD}\b){{0,7}})\b"
 )
 _SIZED = re.compile(rf"[ -](?:inch|cm|centimet|{UNIT},? {CONTAINER})")
 _IN_HUNDREDS = re.compile(rf" (?:degree|gram|g\b|ml|millil)|(?! {_COUNTED})")
@@ -111,7 +112,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"{_START}(\d+)/(\d+)(?:th|rd)?s?\b", _slashed),
     (r"(?<![\w-])(?:a |1 )?half(?: of)?[ -]an? ", "½ "),
     (
-        rf"(?<![\w-])(?:(?P<count>an?|[1-7])[ -])?(?P<part>{_PART})s?[ -](?:of an? |an? (?={_COUNTED})|(?=(?:of )?{UNIT}|hour|dozen|stick))",
+        rf"(?<![\w-])(?:(?P<count>an?|[1-7])[ -])?(?P<part>{_PART})s?[ -]"
+        rf"(?:of an? |an? (?={_COUNTED})|(?=(?:of )?{UNIT}|hour|dozen|stick))",
         _fraction,
     ),
     (r"(?:(?<=\d and )|(?<=\d-and-))(?P<count>an?|[1-7])[ -](?P<part>half|third|quarter)s?\b ?", _fraction),
@@ -126,6 +128,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
             f"{found[1] if found[1].isdigit() else 1}{'½' if found[3] == 'half' else '¼'} {found[2]}"
         ),
     ),
+    (rf"{_START}([½¼¾]) hours?\b", lambda found: f"{60 * parse_number(found[1])} minutes"),
+    (r"(?<=1[½¼]) (hour|minute)\b", r" \1s"),
     (rf"{_START}1 ({_COUNTED}) or 2\b(?! {_COUNTED})", r"1–2 \1"),
     (rf"{_START}({NUMBER})(?: ?[-–] ?| to | or |, maybe )({NUMBER})(?![\d/])", _range),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", _range),

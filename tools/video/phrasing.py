@@ -1,12 +1,13 @@
 """Actions as the short orders of a written recipe."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from tools.base.text import capitalized, joined
 from tools.recipe.numbers import parse_number
 from tools.recipe.units import unit_named
+from tools.recipe.words import is_plural
 from tools.video.actions import Action, Phrase
 from tools.video.numbers import CONTAINER, NUMBER, RANGE, UNCLEAR, UNIT
 from tools.video.script import word_set
@@ -35,7 +36,7 @@ def name_of(food: Term) -> str:
 
 def sentences_for(actions: Sequence[Action], with_amounts: Container[Term] = ()) -> str:
     """A food's amount is in the list, so it is written only for those in `with_amounts`."""
-    clauses = list(dict.fromkeys(_clause(each, with_amounts) for each in _merged(actions)))
+    clauses = list(dict.fromkeys(_clause(each, with_amounts) for each in _without_repeats(_merged(actions))))
     pairs = (" and ".join(clauses[start : start + 2]) for start in range(0, len(clauses), 2))
     return " ".join(f"{capitalized(pair)}." for pair in pairs)
 
@@ -47,6 +48,8 @@ def _merged(actions: Sequence[Action]) -> list[Action]:
         last = merged[-1] if merged else None
         if last and _is_one(last, action):
             said = {each.text for phrase in last.phrases for each in phrase.things}
+            if any(each.kind == "tool" for each in last.things):
+                said |= {each.text for each in action.things if not each.is_said}
             merged[-1] = replace(
                 last,
                 objects=[*last.objects, *action.objects],
@@ -61,14 +64,32 @@ def _merged(actions: Sequence[Action]) -> list[Action]:
     return merged
 
 
+def _without_repeats(actions: Sequence[Action]) -> Iterator[Action]:
+    """A step names its pan once, and says "them" for the foods that it has just named."""
+    tools: set[str] = set()
+    objects: list[str] = []
+    for action in actions:
+        phrases = [
+            each for each in action.phrases if each.things[0].is_said or each.things[0].text not in tools
+        ]
+        tools |= {each.text for each in action.things if each.kind == "tool"}
+        last, objects = objects, [each.text for each in action.objects]
+        if objects and objects == last and not any(each.amount for each in action.objects):
+            action = replace(
+                action, objects=[], pronoun="them" if len(last) > 1 or is_plural(last[0]) else "it"
+            )
+        yield replace(action, phrases=phrases)
+
+
 def _is_one(first: Action, second: Action) -> bool:
     def said(action: Action, kind: str) -> set[str]:
-        return {each.text for each in action.things if each.kind == kind}
+        return {each.text for each in action.things if each.kind == kind and each.is_said}
 
     return (
         (first.verb, first.optional, first.forbidden) == (second.verb, second.optional, second.forbidden)
         and not (second.objects and (first.until or said(first, "time")))
         and not any(each.preposition == "or" for each in first.phrases)
+        and not (first.phrases and any(each.things[0].kind in ("food", "noun") for each in second.phrases))
         and all(
             not (ours := said(first, kind)) or said(second, kind) <= ours
             for kind in ("tool", "time", "temperature", "heat")
@@ -111,8 +132,10 @@ def _phrase(action: Action, phrase: Phrase, with_amounts: Container[Term]) -> st
     if first.kind in ("time", "temperature") and first.unclear:
         heard = "" if UNCLEAR in first.text else f"{preposition} {_thing(first)} "
         return f"{heard}({first.kind} not heard clearly)"
-    if action.verb == "add" and preposition in ("in", "into"):
+    if action.verb == "add" and preposition in ("in", "into") and first.kind != "noun":
         preposition = "to"
+    if action.verb == "remove" and preposition == "off":
+        preposition = "from"
     if first.kind == "temperature" and action.verb in ("preheat", "heat", "turn", "set"):
         preposition = "to"
     return f"{preposition} {_things(phrase.things, with_amounts)}"
@@ -131,8 +154,11 @@ def _things(things: Sequence[Term], with_amounts: Container[Term]) -> str:
 def _thing(term: Term, *, is_first: bool = True) -> str:
     if term.kind == "food":
         name = name_of(term) if not term.food or term.food.vague else term.text
-        is_definite = "half" in term.article or (is_first and (term.article == "the" or term.amount))
-        return f"{term.article if 'half' in term.article else 'the'} {name}" if is_definite else name
+        if "remaining" in term.described:
+            return f"the remaining {term.text}"
+        if term.article in ("half the", "more"):
+            return f"{term.article} {name}"
+        return f"the {name}" if is_first and (term.article == "the" or term.amount) else name
     if term.kind == "temperature":
         return _SCALE.sub(lambda found: f"°{found[found.lastindex or 1].upper()}", term.text)
     if term.kind == "heat" and not term.text.endswith(("heat", "flame", "speed")):

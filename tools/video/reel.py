@@ -14,7 +14,7 @@ from PIL import Image
 from tools.base.job import Progress, report
 from tools.video.media import Media, frames
 
-BLURRY = 0.015
+BLURRY = 0.02
 """A frame is dropped below this `sharpness`."""
 _MOST_SAMPLES = 2000
 _MEASURED_SIDE = 256

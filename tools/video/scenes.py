@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tools.base.job import Progress, report
-from tools.recipe.foods import food_named
 from tools.video.actions import Action
 from tools.video.lines import Line
 from tools.video.reel import Frame
@@ -43,6 +42,9 @@ def with_frames(scenes: Sequence[Scene], eyes: Eyes, foods: Sequence[str]) -> It
     """Where the cook says only "chop this", the frame tells which of the video's `foods` it is."""
     for number, scene in enumerate(scenes):
         report(Progress("Choosing frames", number, len(scenes)))
+        if scene.sight:
+            yield scene
+            continue
         # With few frames, a short step may have none of its own.
         seen = eyes.look(scene.start, scene.end) or eyes.look(scene.start - 2, scene.end + 4, 1)
         if not (best := eyes.best_frame(seen)):
@@ -50,8 +52,19 @@ def with_frames(scenes: Sequence[Scene], eyes: Eyes, foods: Sequence[str]) -> It
             continue
         first, *rest = scene.actions
         if first.kind == "cut" and not first.things and (name := eyes.food_among(foods, best[1])):
-            first = first.about(name, food_named(name))
+            first = replace(first, objects=[first.unsaid("food", name)])
         yield replace(scene, actions=[first, *rest], frame=best[0])
+
+
+def confirmed(implied: Sequence[Action], eyes: Eyes) -> list[Action]:
+    """ "Here is the cheese" adds the cheese, if the picture shows something being cooked just then."""
+    seen = []
+    for number, action in enumerate(implied[:_MOST_SHOTS]):
+        report(Progress("Looking for steps", number, len(implied)))
+        sight = eyes.sight([vector for _, vector in eyes.look(action.start, action.end + _SHOWN_SECONDS, 1)])
+        if sight and sight.takes_more:
+            seen.append(action)
+    return seen
 
 
 def shown_scenes(eyes: Eyes, seconds: float, speech: Sequence[Line]) -> list[Scene]:

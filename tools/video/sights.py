@@ -1,5 +1,6 @@
 """What a frame shows, by the captions that fit it best."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ _ACTIONS = {f"a photo of {caption}": row for caption, row in _DATA["actions"].it
 _NO_COOKING = [f"a photo of {each}" for each in _DATA["no_cooking"]]
 # SigLIP's own scale, from cosines to logits.
 _SHARPNESS = 117
-_SURE_OF_A_FOOD = 0.4
+_PLAINLY_COOKING = 0.01
+_SURE_OF_AN_ACTION, _SURE_OF_A_FOOD = 0.35, 0.4
 _CANDIDATES = 3
 
 
@@ -37,6 +39,11 @@ class Sight:
     """Empty where none could be made out."""
     action: str
     chance: float
+
+    @property
+    def takes_more(self) -> bool:
+        """Whether it is of a pan or a bowl that things go into."""
+        return bool(re.search(r"\b(?:pan|pot|bowl|blender|sprinkling)\b", self.action))
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,12 @@ class Eyes:
 
     def sight(self, vectors: Sequence[Vectors]) -> Sight | None:
         """The step that the frames of one shot show, if any."""
-        if not (cooking := [each for each in vectors if self._cooking(each) > 0]):
+        if not (cooking := [each for each in vectors if self._cooking(each) > _PLAINLY_COOKING]):
             return None
         vector = np.mean(cooking, axis=0)
         action, chance = self._likeliest(vector, list(_ACTIONS), str)
+        if chance < _SURE_OF_AN_ACTION:
+            return None
         row = _ACTIONS[action]
         names = list(dict.fromkeys(name for group in row.get("foods", ()) for name in _DATA["foods"][group]))
         food = row.get("has") or self.food_among(names, vector)

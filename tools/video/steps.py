@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tools.video.actions import HAVE, Action, actions_in
+from tools.video.actions import Action, actions_in
 from tools.video.context import in_context, is_adding
+from tools.video.grammar import HAVE
 from tools.video.lines import Line
-from tools.video.names import named
+from tools.video.names import is_measured, named
 from tools.video.script import Script
 from tools.video.terms import Term, plain_script, terms_of
 
@@ -30,7 +31,24 @@ class Narration:
 
     @property
     def orders(self) -> list[Action]:
-        return [each for each in self.actions if each.verb != HAVE]
+        return [each for each in self.actions if each.verb not in ("", HAVE)]
+
+    @property
+    def implied(self) -> list[Action]:
+        """Foods that are named in the midst of cooking and in no order. If a step is seen then, it adds them."""
+        ordered = {
+            name for action in self.orders for each in action.foods if each.food for name in each.food.lineage
+        }
+        implied = []
+        for action in filter(None, (each.implied for each in self.actions)):
+            if new := [each for each in action.objects if not (each.food and each.food.name in ordered)]:
+                ordered |= {each.food.name for each in new if each.food}
+                # Any amount is listed by the action that named it.
+                implied.append(replace(action, objects=[replace(each, amount=None) for each in new]))
+        return implied
+
+    def with_orders(self, orders: Sequence[Action]) -> "Narration":
+        return replace(self, actions=sorted((*self.actions, *orders), key=lambda each: each.start))
 
     @property
     def is_cooking(self) -> bool:
@@ -42,17 +60,13 @@ class Narration:
             for food in foods
             if food.group != "other" and not food.is_a("water", "ice") and food.name != "oil"
         ]
-        cooks = any(each.kind not in ("move", "handle", "dress") for each in orders if each.foods)
-        return bool(eaten) and (cooks or len(eaten) > 2)
-
-    def lines_with_steps(self) -> set[int]:
-        return {line for action in self.actions if _is_key(action) for line in action.lines}
-
-
-def _is_key(action: Action) -> bool:
-    if action.verb == HAVE:
-        return any(each.amount for each in action.foods)
-    return not action.forbidden
+        cooks = any(
+            each.kind not in ("move", "handle", "dress", "add") or any(food.amount for food in each.foods)
+            for each in orders
+            if each.foods
+        )
+        measured = {each.food for action in self.actions for each in action.foods if is_measured(each.amount)}
+        return (bool(eaten) and (cooks or len(eaten) > 1)) or len(measured - {None}) > 2
 
 
 def grouped(orders: Sequence[Action], cuts: Sequence[float] = ()) -> list[list[Action]]:

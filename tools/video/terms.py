@@ -26,21 +26,40 @@ _REWRITES = [(re.compile(pattern), to) for pattern, to in SPEECH["rewrites"].ite
 _COUNT = rf"(?:{RANGE}|{UNCLEAR})"
 _HEAPED = r"(?:(?:heaped|heaping|level|good|generous|scant|full|large|big|small|thick|thin|more|whole) )?"
 _LEVEL = r"(?:(?:low|medium|moderate|high)(?:[ -](?:to )?(?:low|medium|high))?|gentle)"
-_TERM = re.compile(
-    rf"(?P<time>(?:{_COUNT}|a few|several|few) (?:more )?{TIME_UNIT}(?: (?:and )?{NUMBER} minutes)?"
-    r"(?: (?:on each|on both|each|per|a) sides?)?)"
-    rf"|(?P<temperature>{_COUNT} ?(?:(?:°|degrees?\b) ?(?:(?:[cf]|celsius|centigrade|fahrenheit)\b)?"
-    r"|(?<=\d\d\d) ?[cf]\b|celsius|centigrade|fahrenheit)(?:,? fan\b)?|gas(?: mark)? \d)"
-    rf"|(?P<heat>{_LEVEL} (?:heat|flame|speed)\b|(?:(?<=\bon )|(?<=\bto )|(?<=\bover )){_LEVEL}(?=[,.]| and| for| until))"
-    rf"|(?P<size>{_COUNT}(?: (?:by|x) {NUMBER})? (?:inch(?:es)?|[cm]m|(?:centi|milli)met\w+)\b(?! (?:piece )?(?:of )?ginger)(?: thick)?|{NUMBER} ?(?:%|percent))"
-    rf"|(?P<amount>(?:(?:{_COUNT}|an?) )?\(?{_COUNT} {UNIT}[,)]? {CONTAINER}|{_COUNT}(?: {_COUNT})*(?: {_HEAPED}(?:{UNIT}(?: {PIECE})?|{PIECE})| more)?(?!\w)"
-    rf"|(?:a few|several)(?: {UNIT}| {PIECE})?|an? {_HEAPED}{PIECE}(?= of)|(?:pinch|dash|splash|handful|{UNIT})(?= of))"
-    rf"|(?P<tool>{any_form_of(TOOL_KINDS.keys() - _NOT_NOUNS)}\b)"
-    r"|(?P<word>each of\b|\w+(?:['-]\w+)*)|(?P<comma>[,;:])|(?P<stop>[.!?]+)"
-)
+_SCALE = "(?:celsius|centigrade|fahrenheit)"
+# The first that fits is taken.
+_KINDS: dict[Kind, list[str]] = {
+    "time": [
+        rf"(?:at least |up to )?(?:{_COUNT}|a few|several|few) (?:more )?{TIME_UNIT}(?: (?:and )?{NUMBER} minutes)?"
+        r"(?: (?:on each|on both|each|per|a) sides?)?"
+    ],
+    "temperature": [
+        rf"{_COUNT} ?(?:(?:°|degrees?\b) ?(?:(?:[cf]|{_SCALE})\b)?|(?<=\d\d\d) ?[cf]\b|{_SCALE})(?:,? fan\b)?",
+        r"gas(?: mark)? \d",
+    ],
+    "heat": [
+        rf"{_LEVEL} (?:heat|flame|speed)\b",
+        rf"(?:(?<=\bon )|(?<=\bto )|(?<=\bover )){_LEVEL}(?=[,.]| and| for| until)",
+    ],
+    "size": [
+        rf"{_COUNT}(?: (?:by|x) {NUMBER})? (?:inch(?:es)?|[cm]m|(?:centi|milli)met\w+)\b(?: thick)?",
+        rf"{NUMBER} ?(?:%|percent)",
+    ],
+    "amount": [
+        rf"(?:(?:{_COUNT}|an?) )?\(?{_COUNT} {UNIT}[,)]? {CONTAINER}",
+        rf"{_COUNT}(?: {_COUNT}){{0,3}}(?: {_HEAPED}(?:{UNIT}(?: {PIECE})?|{PIECE})| more)?(?!\w)",
+        rf"(?:a few|several)(?: {UNIT}| {PIECE})?",
+        rf"(?:an? {_HEAPED}{PIECE}|pinch|dash|splash|handful|{UNIT})(?= of)",
+    ],
+    "tool": [rf"{any_form_of(TOOL_KINDS.keys() - _NOT_NOUNS)}\b"],
+    "word": [r"each of\b", r"\w+(?:['-]\w+)*"],
+    "comma": ["[,;:]"],
+    "stop": ["[.!?]+"],
+}
+_TERM = re.compile("|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _KINDS.items()))
 # A sentence, or a piece of one that runs on.
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\w)){1,600}(?:[.!?]+|(?= (?:and|so|then|the) )|$)|.{1,600}\b|.")
-_PACKED = re.compile(rf"{any_form_of(CONTAINERS)} of ")
+_PACKED = re.compile(rf"{any_form_of(CONTAINERS | {'clove'})} of ")
 _MISHEARD = re.compile(rf"\b(?P<word>{any_of(SPEECH['misheard'])})\b")
 _FOOD_IS_DUE = re.compile(
     rf"(?:(?:{UNIT}|{PIECE})(?: of)?|\badd(?: in)?(?: the| some| our| my| your)?|\b(?:fresh|dried|chopped|melted)) $"
@@ -59,6 +78,7 @@ class Term:
     described: str = ""
     """The words before a food or a thing that say which: "finely chopped", "large"."""
     article: str = ""
+    is_said: bool = True
 
     @property
     def unclear(self) -> bool:
@@ -105,7 +125,7 @@ def terms_of(script: Script) -> list[Term]:
 def _foods(text: str) -> Iterator[tuple[int, int, Food]]:
     for sentence in _SENTENCE.finditer(text):
         start = sentence.end() - len(sentence[0].lstrip())
-        for each in foods_of_step(sentence[0].lstrip()):
+        for each in foods_of_step(_unmistakable(sentence[0].lstrip())):
             name = text[start + each.start : start + each.end]
             skipped = len(found[0]) if (found := _PACKED.match(name)) else 0
             is_used = each.is_verb and re.match(" (?:the|a|your|both|each) ", text[start + each.end :][:6])
@@ -114,6 +134,11 @@ def _foods(text: str) -> Iterator[tuple[int, int, Food]]:
                 name = name.removesuffix(" back")[skipped:]
                 first = start + each.start + skipped
                 yield first, first + len(name), food_named(name) or each.food
+
+
+def _unmistakable(sentence: str) -> str:
+    """In writing, "like nuts" is a simile and "milk water" is water. In speech each may be a food that goes in."""
+    return re.sub(r"(?<=milk|ream|lour|eggs|tter) (?=water)", ",", re.sub(r"\blike\b", "with", sentence))
 
 
 def _between(script: Script, start: int, end: int) -> Iterator[Term]:

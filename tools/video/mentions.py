@@ -1,0 +1,46 @@
+"""Foods with an allergen that are spoken of, and that no order put in. Speech is too loose to let them go."""
+
+from typing import NamedTuple
+
+from tools.recipe.flow.lexicon import MADE, VERBS
+from tools.recipe.foods import find_foods
+from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
+from tools.video.chatter import Chatter
+from tools.video.lines import clock
+from tools.video.script import PATTERNS, word_set
+from tools.video.steps import Narration
+
+_MOST = 30
+# "Toast the rice" names no bread.
+_NOT_FOODS = word_set("everyday_words") | (VERBS.keys() - {"butter", "cream", "flour", "fish"})
+
+
+class Mention(NamedTuple):
+    name: str
+    seconds: float
+
+    def __str__(self) -> str:
+        return f"{self.name} ({clock(self.seconds)})"
+
+
+def passing_mentions(narration: Narration, recipe: Recipe) -> tuple[list[Mention], list[Mention]]:
+    """Those that may go in and would bring a new allergen, and all the others."""
+    script, chatter = narration.script, Chatter(narration.script)
+    listed = {name for item in recipe.ingredients for food in item.foods for name in food.lineage}
+    tags = {tag for item in recipe.ingredients for tag in item.contains}
+    begins = narration.actions[0].start if narration.actions else 0
+    maybe: dict[str, Mention] = {}
+    others: dict[str, Mention] = {}
+    for food, start, end in find_foods(script.text):
+        mention = Mention(script.text[start:end], script.moments[start].seconds)
+        last_word, is_new = stems(mention.name)[-1], not food.contains <= tags
+        is_the_dish = last_word in stems(recipe.title) and (food.group == "prepared" or not is_new)
+        if not food.contains or is_the_dish or mention.name in _NOT_FOODS:
+            continue
+        stays_out = chatter.is_chatter(start) or PATTERNS["stays_out"].search(chatter.clause_at(start))
+        if is_new and not stays_out and mention.seconds >= begins and food.group != "prepared":
+            maybe.setdefault(food.name, mention)
+        elif is_new or not (food.name in listed or last_word in MADE):
+            others.setdefault(food.name, mention)
+    return list(maybe.values())[:_MOST], [each for name, each in others.items() if name not in maybe][:_MOST]
