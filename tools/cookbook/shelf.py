@@ -25,6 +25,7 @@ _ENCODED_AT_ONCE = 32
 _INDEXED_AT_ONCE = 512
 _MARKED_RECIPES = 64
 _MOST_SETBACKS = 5
+_MOST_ASKED = 8000
 
 
 @dataclass(frozen=True)
@@ -77,12 +78,12 @@ class Shelf:
                 self._catch_up()
             return found
 
-        # The index keeps a replaced recipe's old versions, which must not crowd others out.
+        # The index keeps deleted recipes and old versions, which must not crowd others out.
         while True:
             found = _rebuilding_once(search)
             query = "SELECT id FROM recipes WHERE NOT current AND id IN (SELECT value FROM json_each(?))"
             retired = {number for (number,) in self.store.database.rows(query, json.dumps(found))}
-            if len(found) < asked or len(found) - len(retired) >= limit:
+            if len(found) < asked or len(found) - len(retired) >= limit or asked >= _MOST_ASKED:
                 return [number for number in found if number not in retired][:limit]
             asked *= 2
 
