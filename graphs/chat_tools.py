@@ -138,10 +138,13 @@ def question(turn: Turn, request: str) -> None:
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
     may_offer = not (answer.source or turn.dialogue.suspected or mentions("leave_it", request))
+    may_offer &= not mentions("asks_no_change", request)
     if may_offer and open_recipe and turn.trials.is_plain(Intent.CUSTOMIZE, request):
-        turn.dialogue.offer = request
+        change = turn.trials.change(Request(Intent.CUSTOMIZE, request))
+        turn.dialogue.offer = request if change.edits else ""
         turn.say(
-            'I have no answer to that, but I can try it as a change to the recipe. Say "yes" and I will.'
+            *(change.remarks if not change.edits else ()),
+            'I can make that change to the recipe. Say "yes" and I will.' * bool(change.edits),
         )
         return
     turn.say(answer.text, answer.source and f"Source: {answer.source}.")

@@ -66,12 +66,18 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
     asks = mentions("begins_a_question", words) and not mentions("asks_nicely", words)
     if asks and intents <= {Intent.NUTRITION, Intent.SHOPPING, Intent.COOK} and mentions("an_amount", words):
         return Intent.QUESTION
+    if intents == {Intent.NUTRITION} and mentions("asks_what_to_do", words):
+        return Intent.QUESTION
+    is_edit = mentions("edit_it", words) or mentions("batch", words)
+    if intents <= {Intent.CUSTOMIZE, Intent.SCALE} and mentions("asks_the_method", words) and not is_edit:
+        return Intent.QUESTION
     is_in_doubt = not routing.sure and len(routing.requests) == 1 and routing.runner_up is Intent.QUESTION
     if (
         asks
         and is_in_doubt
         and intents <= CHANGES.keys()
-        and not (mentions("an_order", words) or mentions("edit_it", words))
+        and not mentions("edit_it", words)
+        and (mentions("inquires", words) or not mentions("an_order", words))
     ):
         return Intent.QUESTION
     if intents == {Intent.CHAT} and mentions("begins_a_wish", words):

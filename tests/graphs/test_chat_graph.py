@@ -471,3 +471,10 @@ def test_cancelling_a_request_that_changed_nothing_spares_the_change_before(chat
     assert "changed nothing" in chat.send("/undo cancel that").text
     assert chat.recipe.servings == 6
     assert chat.send("/undo").recipe == ORIGINAL
+
+
+@pytest.mark.parametrize("question", ["how big do i make each one", "do i drain the fat after frying"])
+def test_a_question_about_the_method_is_no_order_and_no_call_for_nutrients(chat, question):
+    reply = chat.send(question)
+    assert chat.recipe == ORIGINAL
+    assert "kcal" not in reply.text

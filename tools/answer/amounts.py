@@ -19,7 +19,7 @@ from tools.recipe.units import UNIT, UNITS, Unit, unit_named
 from tools.recipe.words import stems
 
 INGREDIENTS = "the recipe's ingredients"
-_EACH = r"\b(?:per|each) (?:person|serving|portion|slice|head)|\beach\W*$"
+_EACH = ASKS["each"]
 _AND = "(?:and|plus)"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
@@ -56,6 +56,10 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
         or re.search(r"\b(?:in|from) (?:an?|one) ", rest)
     ):
         return None
+    is_unlisted = not lines_for(recipe, foods[0].food, question.said(foods[0]))
+    is_in_steps = any(keywords(question.said(foods[0])) <= each.words for each in sentences_of(recipe))
+    if is_unlisted and not is_in_steps and foods[0].food.is_a("water") and keywords(rest):
+        return None  # How much water the rice takes is kitchen knowledge.
     return together(_amount(question, recipe, mention) for mention in foods)
 
 
@@ -118,13 +122,14 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
     unit = _unit_asked(question)
     total = _total(lines, unit)
     if total and question.has(_EACH) and recipe.makes:
-        text = f"About {total * (1 / recipe.makes.count)} a serving, from: {text}"
+        share = "a serving" if recipe.makes.verb == "Serves" else "each"
+        text = f"About {total * (1 / recipe.makes.count)} {share}, from: {text}"
     elif total and (len(lines) > 1 or (unit and total != lines[0].quantity)):
         text = f"{_about(lines, total)}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
     elif len(lines) == 1 and lines[0].grams and re.search(r"\beach\)", lines[0].text):
         text = f"About {_by_weight(lines, _weighed_in(lines[0]))} in all: {text}"
     if any(re.search(r"\bdivided\b", item.text) for item in lines):
-        text += "".join(f"\n{each}" for each in in_steps[:4])
+        text += "".join(f"\n{step}" for step in in_steps[:4])
     return Answer(text, INGREDIENTS)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from prompts import render
-from tools.answer import amounts, contents, method, totals
+from tools.answer import amounts, contents, lookups, method, totals
 from tools.answer.advice import advice
 from tools.answer.nearest import nearest_step
 from tools.answer.notes import Note, all_notes, kind_named, note_words
@@ -31,7 +31,7 @@ from tools.answer.question import (
     topics_in,
 )
 from tools.answer.reply import Answer, together
-from tools.answer.search import NOTE_THRESHOLD, Search, note_for_dish
+from tools.answer.search import NOTE_THRESHOLD, RELATED_THRESHOLD, Search, note_for_dish
 from tools.answer.swaps import UNSURE, stand_in, swap
 from tools.base.text import joined, one_line, printable
 from tools.models.interfaces import ChatModel, TextEncoder, Vectors
@@ -43,6 +43,7 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     contents.in_the_recipe,
     contents.how_spicy,
     amounts.nutrients,
+    lookups.portion_size,
     amounts.how_many_it_serves,
     totals.longest_step,
     totals.time_in_all,
@@ -118,11 +119,10 @@ class Answerer:
     def _nearest(
         self, question: Question, recipe: Recipe, restrictions: Sequence[Restriction]
     ) -> Answer | None:
-        return (
-            contents.of_a_class(question, recipe)
-            or stand_in(question, recipe, restrictions)
-            or nearest_step(question, recipe, self._search.nearness)
-        )
+        if answer := contents.of_a_class(question, recipe) or stand_in(question, recipe, restrictions):
+            return answer
+        steps = nearest_step(question, recipe, self._search.nearness)
+        return steps and self._with_note(steps, question, recipe)
 
     def _look_up(
         self, question: Question, recipe: Recipe | None, restrictions: Sequence[Restriction]
@@ -130,6 +130,8 @@ class Answerer:
         if urgent := [note for note in all_notes() if note.urgent and question.has(note.urgent)]:
             allergens = recipe and question.has("allerg") and contents.in_the_recipe(question, recipe)
             return together([*([allergens] if allergens else []), _from_note(urgent[0], recipe)])
+        if answer := lookups.conversion(question, recipe) or lookups.same_food(question):
+            return answer
         other = self._other_dish(question, recipe)
         is_in_other = other and question.has(r"\b(?:in|for) ")
         restrictions = [*restrictions, *contents.stated_restrictions(question)]
@@ -149,14 +151,27 @@ class Answerer:
             return _from_cookbook(answer, other) if other and "the recipe" in answer.source else answer
         if other:
             return (answer := _described(question, other)) and _from_cookbook(answer, other)
-        return _described(question, recipe) if recipe else None
+        return (_described(question, recipe) if recipe else None) or lookups.what_it_is(question)
 
     def _own(self, question: Question, recipe: Recipe, restrictions: Sequence[Restriction]) -> Answer | None:
         """The recipe's own facts, then what a cook would add."""
         fact, added = _exact(question, recipe), advice(question, recipe, restrictions)
         if added and question.topic:
             fact = fact or self._matching(question, recipe)
-        return together(filter(None, (fact, added))) if fact or added else None
+        if not (fact or added):
+            return None
+        answer = together(filter(None, (fact, added)))
+        only_quotes = "kitchen note" not in answer.source and question.has(ASKS["judgement"])
+        return self._with_note(answer, question, recipe) if only_quotes else answer
+
+    def _with_note(self, quotes: Answer, question: Question, recipe: Recipe) -> Answer:
+        """A quoted step seldom says why, or whether another way would do."""
+        matches = self._search.notes(question, recipe)
+        if not matches or matches[0].score < RELATED_THRESHOLD:
+            return quotes
+        note = matches[0].note
+        lead = "A note that may help: " * (matches[0].score < NOTE_THRESHOLD)
+        return together([quotes, Answer(lead + note.text, note.source)])
 
     def _matching(self, question: Question, recipe: Recipe | None) -> Answer | None:
         note = note_for_dish(question, recipe)
@@ -167,6 +182,8 @@ class Answerer:
         note = matches[0].note if matches and matches[0].score >= NOTE_THRESHOLD else note
         is_method = recipe and not question.topic and question.has(ASKS["method"])
         sentence = self._search.sentence(question, recipe) if recipe and is_method else None
+        if recipe and sentence and not note:
+            return self._with_note(quoted([sentence]), question, recipe)
         answers = [*([quoted([sentence])] if sentence else []), *([_from_note(note, recipe)] if note else [])]
         return together(answers) if answers else None
 

@@ -236,6 +236,8 @@ def when_done(question: Question, recipe: Recipe) -> Answer | None:
     words = _asked_words(
         question, asked, "done cooked baked finished set enough check test see oven safe eat after"
     )
+    if next_job := question.has(r"(?<=ready to )\w+"):
+        words -= keywords(next_job[0])
     cued = _about(recipe, words, lambda each: _CUE.search(each.text))
     if words <= name_words(recipe) and not _names_a_line(question, recipe):
         # The dish is done when its longest cooking is.

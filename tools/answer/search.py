@@ -17,9 +17,10 @@ from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
-# Both are for a mean of cosine similarity and keyword coverage; docs/questions.md says how they were chosen.
+# These are for a mean of cosine similarity and keyword coverage; docs/questions.md says how they were chosen.
 NOTE_THRESHOLD = 0.66
 STEP_THRESHOLD = 0.6
+RELATED_THRESHOLD = 0.54
 _LEAST_SIMILARITY = 0.4
 _SLIGHT = 0.25
 _GIVES_A_REASON = r"\bso (?:that|it|they|the)\b|\bor (?:\w+ ){1,3}will\b|because|to (?:keep|stop|prevent)"

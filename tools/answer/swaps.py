@@ -90,11 +90,20 @@ def _swap(question: Question, recipe: Recipe | None, restrictions: Sequence[Rest
         return _in_general(question, old, new, restrictions) if old and old != omitted else None
     if index is None:
         return None
+    if new and _is_canned_for_dried(question, new, recipe.ingredients[index]):
+        rules = (rule for rule in _DATA["for_dried_pulses"] if re.search(rule["dish"], recipe.title, re.I))
+        return Answer(next(rules)["text"], _SOURCE)
     if new:
         return _with(recipe, index, question.said(new), restrictions)
     if old == omitted:
         return _without(recipe, index, restrictions)
     return _options(recipe, index, restrictions)
+
+
+def _is_canned_for_dried(question: Question, new: Mention, old: Ingredient) -> bool:
+    is_same = keywords(question.said(new)) & keywords(old.name)
+    is_dried = old.food and old.food.group == "legume" and "dried" in old.text
+    return bool(is_same and is_dried and question.has(r"\b(?:canned|tinned|cans|tins)\b"))
 
 
 def stand_in(question: Question, recipe: Recipe, restrictions: Sequence[Restriction]) -> Answer | None:

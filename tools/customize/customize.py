@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tools.base.errors import BadInput, Declined, SousError, Unclear
 from tools.base.text import joined, one_line
+from tools.customize.bought import bought
 from tools.customize.draft import Draft
 from tools.customize.extras import add_extra, extras_in
 from tools.customize.fitting import fit_draft, rename_leftovers
@@ -15,6 +16,7 @@ from tools.customize.indirect import Hinted, hinted_wishes, wishes_beside
 from tools.customize.method import asks_only_for_detail, propose_method, unsafe_reason
 from tools.customize.method.dictated import renamed, step_added, step_rewritten
 from tools.customize.method.draft import Proposal
+from tools.customize.method.wishes import WISHES
 from tools.customize.planning import Plan, plan_for
 from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
@@ -124,8 +126,8 @@ def _read(recipe: Recipe, wish: str, household: Sequence[Restriction]) -> _Readi
         ),
     ]
     # "How do I make it lighter?" asks for a lighter dish, not for fuller steps.
-    method = propose_method(
-        recipe, _FIGURES_OF_SPEECH.sub("", wish) if plan.wishes or plan.named else wish, restrictions
+    method = bought(recipe, free_words, restrictions) or propose_method(
+        recipe, _FIGURES_OF_SPEECH.sub("", wish) if plan.wishes or plan.named else wish
     )
     return _Reading(text, guesses, plan, method, restrictions)
 
@@ -214,6 +216,8 @@ def _grant_all(draft: Draft, plan: Plan, *, is_aside: bool) -> list[SousError]:
 
 
 def _question(text: str) -> str:
+    if tool := WISHES.find("equipment", text):
+        return f"I know no change to make for the {tool[0]}. What do you have to cook with, and what do you lack?"
     if (unknown := _UNKNOWN_FOOD.search(text)) and not avoidables_in(text):
         return f'I do not know "{unknown[1]}" as a food. What else is it called, or what is it like?'
     return (

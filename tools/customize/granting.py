@@ -3,17 +3,25 @@
 from collections.abc import Iterator, Sequence
 
 from tools.base.data import load_toml
-from tools.base.errors import Unclear
+from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.customize.adding import add_line, line_to_add
 from tools.customize.amounts import multiply, take_share, top_up
 from tools.customize.bakes import holds_the_bake, mind_the_bake
 from tools.customize.choosing import swap_for, use_blend
+from tools.customize.crustless import can_be_crustless, drop_crust
 from tools.customize.draft import Draft
 from tools.customize.halves import swap_half
-from tools.customize.parts import Part, buy_part, drop_part, scale_part
+from tools.customize.parts import Part, buy_part, drop_part, replace_part, scale_part
 from tools.customize.swapping import family_of, replace_or_drop, separate
-from tools.customize.targets import line_described, line_to_replace, lines_for, lines_of_part, part_meant
+from tools.customize.targets import (
+    kinship,
+    line_described,
+    line_to_replace,
+    lines_for,
+    lines_of_part,
+    part_meant,
+)
 from tools.customize.wishes import VAGUE_COUNTS, Thing, Wish
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import Remove, RemoveStep, RewriteStep, SetAmount
@@ -109,6 +117,9 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
         and is_either_way
     ):
         olds, news = news, olds
+    if is_pair and not lines_for(draft.recipe, olds[0]) and (part := part_meant(draft.recipe, olds[0])):
+        _swap_part(draft, part, news[0])
+        return
     pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
     partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
     for old, new in pairs:
@@ -140,6 +151,20 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
             _share(draft, news[0], thing)
         else:
             _add(draft, thing)
+
+
+def _swap_part(draft: Draft, part: Part, new: Thing) -> None:
+    if is_among(new.food, part.row.get("instead", ())):
+        replace_part(draft, part, new.name)
+        return
+    items = draft.recipe.ingredients
+    line = max(part.lines, key=lambda n: (kinship(draft.recipe, n, new), items[n].grams or 0))
+    if not kinship(draft.recipe, line, new):
+        raise Declined(
+            f"I do not know how to use {new.name} in place of the whole {part.name}. "
+            f"It is made of the {joined(items[n].name for n in part.lines)}; name one of those to swap."
+        )
+    swap_for(draft, line, new.name)
 
 
 def _is_for_frosting(recipe: Recipe, index: int, new: Thing) -> bool:
@@ -237,6 +262,10 @@ def _add(draft: Draft, thing: Thing) -> None:
 
 def _take_out(draft: Draft, thing: Thing, kind: str) -> None:
     lines = lines_for(draft.recipe, thing)
+    is_crust = bool(lines) and all(is_among(draft.recipe.ingredients[n].food, ["pastry"]) for n in lines)
+    if is_crust and kind == "remove" and can_be_crustless(draft.recipe):
+        drop_crust(draft, lines)
+        return
     # "The sauce" of a dish is not its soy sauce and its mustard.
     if thing.name == "sauce" and (
         len(lines) > 1 or any("sauce" not in draft.recipe.ingredients[n].name for n in lines)

@@ -8,6 +8,7 @@ from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
 from tools.customize.adding import permitted
 from tools.customize.amounts import multiply, take_share
+from tools.customize.crustless import can_be_crustless, drop_crust
 from tools.customize.draft import Draft, Sentence
 from tools.customize.tidying import spare_oven
 from tools.recipe.edits import Add, Remove, SetTitle
@@ -16,7 +17,7 @@ from tools.recipe.links import links_of
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.rewording import without, without_clauses
-from tools.recipe.roles import dish_roles, is_among, roles_of
+from tools.recipe.roles import dish_roles, is_among, portions, roles_of
 from tools.recipe.substitutes import is_needed
 from tools.recipe.words import any_form_of, stems
 
@@ -24,6 +25,7 @@ _DATA = load_toml(__file__, "parts.toml")
 PART_NAMES = any_form_of({name for part in _DATA["parts"] for name in part["names"]})
 _FOR_THE = re.compile(rf"\b[Ff]or the ({PART_NAMES})\b")
 _APPLIES = re.compile(_DATA["applying"], re.I)
+_GRAMS_OF_PASTRY_A_PORTION = 70
 
 
 class Part(NamedTuple):
@@ -53,19 +55,24 @@ def part_named(recipe: Recipe, name: str) -> Part | None:
 def _made_together(recipe: Recipe, row: dict[str, Any]) -> list[int]:
     seen: set[int] = set()
     found: list[int] = []
+    step = None
     for sentence in Draft(recipe, ()).sentences() if "has" in row else ():
         new = sorted(sentence.lines - seen)
         seen.update(new)
         foods = [recipe.ingredients[n].food for n in new]
-        if (
+        belongs = all(is_among(food, [*row["has"], *row["with"]]) for food in foods)
+        # "Rub the butter into the flour. Stir in the oats" makes one part.
+        if found and belongs and sentence.step == step and row.get("goes_on"):
+            found += new
+        elif (
             len(new) >= row.get("least", 1)
             and any(is_among(food, row["has"]) for food in foods)
-            and all(is_among(food, [*row["has"], *row["with"]]) for food in foods)
+            and belongs
             and re.search(row.get("says", ""), sentence.text, re.I)
             and re.search(row.get("method", ""), " ".join(map(str, recipe.steps)), re.I)
             and all(name in row["names"] for name in _FOR_THE.findall(sentence.text))
         ):
-            found = new
+            found, step = new, sentence.step
     always = [n for n, item in enumerate(recipe.ingredients) if is_among(item.food, row.get("always", ()))]
     return sorted({*found, *always}) if found else []
 
@@ -77,6 +84,9 @@ def scale_part(draft: Draft, part: Part, factor: float) -> None:
 
 def drop_part(draft: Draft, part: Part) -> None:
     recipe = draft.recipe
+    if "crust" in part.row["names"] and can_be_crustless(recipe):
+        drop_crust(draft, part.lines)
+        return
     if "refusal" in part.row:
         raise Declined(f"I cannot take out the {part.name}. {part.row['refusal']}")
     if part.name == "garnish":
@@ -85,7 +95,8 @@ def drop_part(draft: Draft, part: Part) -> None:
         return
     if part.name in ("sauce", "gravy") and _is_cooked_in(recipe, part):
         raise Declined(f"The rest cooks in the {part.name}, so it cannot go. Ask me for less of it instead.")
-    names = re.compile(rf"\b{any_form_of(part.row['names'])}\b(?! sugar| over| with| it\b)", re.I)
+    names = _names_of(part)
+    part = _without_companions(draft, part)
     texts = _unmade(draft, part)
     start = next((each for each in texts if each.lines & set(part.lines)), None)
     for sentence in list(texts)[list(texts).index(start) :] if start else ():
@@ -101,20 +112,57 @@ def drop_part(draft: Draft, part: Part) -> None:
 def buy_part(draft: Draft, part: Part, name: str) -> None:
     """`name` is the cook's for it, such as "puff pastry"."""
     recipe = draft.recipe
+    is_yeasted = any(is_among(recipe.ingredients[n].food, ["yeast"]) for n in part.lines)
+    dough = "pizza dough" if "pizza" in dish_roles(recipe) else ""
+    name = name if " " in name else dough if is_yeasted else part.row.get("bought", name)
+    _put_in_its_place(draft, part, name, "ready-made ")
+
+
+def replace_part(draft: Draft, part: Part, name: str) -> None:
+    """Another ready thing for the whole part, such as lemon curd for the buttercream."""
+    names = _names_of(part)
+    _put_in_its_place(draft, part, name, "", names)
+    title = names.sub(name.title(), draft.recipe.title)
+    if title != draft.recipe.title and name not in draft.recipe.title.lower():
+        draft.apply(SetTitle(title))
+
+
+def _put_in_its_place(
+    draft: Draft, part: Part, name: str, label: str, renamed: re.Pattern[str] | None = None
+) -> None:
+    recipe, part = draft.recipe, _without_companions(draft, part)
     part = part._replace(lines=[n for n in part.lines if "glaze" not in roles_of(recipe, n)] or part.lines)
     texts = _unmade(draft, part)
     first = next((each for each, text in texts.items() if not text), None)
     weight = sum(recipe.ingredients[n].grams or 0 for n in part.lines)
-    is_yeasted = any(is_among(recipe.ingredients[n].food, ["yeast"]) for n in part.lines)
-    dough = "pizza dough" if "pizza" in dish_roles(recipe) else ""
-    name = name if " " in name else dough if is_yeasted else part.row.get("bought", name)
     if not (first and weight and name and (food := Ingredient(name).food)):
-        raise Unclear(f"Which ingredients should the bought {part.name} take the place of?")
-    line = permitted(draft, f"{kitchen_amount(grams(weight), food, system_of(recipe))} ready-made {name}")
+        raise Unclear(f"Which ingredients should the {label}{name or part.name} take the place of?")
+    if renamed and is_among(food, ["pastry"]):
+        weight = min(weight, _GRAMS_OF_PASTRY_A_PORTION * portions(recipe))
+    line = permitted(draft, f"{kitchen_amount(grams(weight), food, system_of(recipe))} {label}{name}")
+    if renamed:
+        texts |= {each: renamed.sub(name, text) for each, text in texts.items() if each > first}
     texts[first] = f"Have the {name} to hand."
     _take_out(draft, part, texts)
     step = next(each.step for each in draft.sentences() if each.text == texts[first])
     draft.apply(Add(line, step + 1))
+
+
+def _names_of(part: Part) -> re.Pattern[str]:
+    return re.compile(rf"\b{any_form_of(part.row['names'])}\b(?! sugar| over| with| it\b)", re.I)
+
+
+def _without_companions(draft: Draft, part: Part) -> Part:
+    """In "sandwich with the buttercream and jam" the jam is no part of it, whatever heading it is under."""
+    beside = re.compile(rf"{_names_of(part).pattern},? and (?:the )?$", re.I)
+    links = links_of(draft.recipe)
+    companions = {
+        line
+        for link in links
+        if beside.search(str(draft.recipe.steps[link.step])[: link.start])
+        for line in link.meant
+    }
+    return part._replace(lines=[n for n in part.lines if n not in companions] or part.lines)
 
 
 def _is_cooked_in(recipe: Recipe, part: Part) -> bool:

@@ -58,9 +58,13 @@ def marked(text: str, recipe: Recipe) -> tuple[str, dict[str, Thing]]:
     things: dict[str, Thing] = {}
     result, position = "", 0
     for named in _named(text, recipe)[:MOST_THINGS]:
-        if named.start < position or _APPLIANCE.match(text, named.end):
+        if named.start < position:
             continue
         before, end = text[position : named.start], named.end
+        # Nothing of "sweet potato masher" is about the food, nor about sweetness.
+        if _APPLIANCE.match(text, end):
+            result, position = f"{result}{before}kitchen", end
+            continue
         # In "banana pancakes" only the banana is news.
         if (
             things

@@ -32,7 +32,7 @@ _UP_TO_FOOD = re.compile(
 )
 _OWN_FIGURE = re.compile(
     r"(?:[\d¼-¾⅐-⅞]|\b(?:an?|one|two|three|half an?) (?=cup|stick|pound|ounce|t\w+spoon))"
-    r".*?(?= (?:in|to|into|as)\b|[?,]|$)"
+    r".*?(?= (?:in|to|into|as|for|on|with|weighs?)\b|[?,]|$)"
 )
 _MADE_OF_IT = re.compile(r" (?:mixture|mix|batter|dough|filling|sauce|water|liquid|cooking)\b", re.I)
 
@@ -158,13 +158,27 @@ def _kind(item: Ingredient) -> str:
     return item.quantity.unit.kind if item.quantity and item.quantity.unit else ""
 
 
+def figure_converted(recipe: Recipe, question: str) -> str:
+    """For "what is 200C in a fan oven" or "how many grams is a cup of butter"; empty for other questions."""
+    wish = _with_degree_signs(plain(question))
+    if not (own := _OWN_FIGURE.search(wish)):
+        return ""
+    rest = wish[: own.start()] + wish[own.end() :]
+    is_asked = WORDS.find("any_unit", rest) and not WORDS["how long|minutes|why"].search(wish)
+    return "".join(_figure(recipe, own[0], read_wanted(recipe, rest))) if is_asked else ""
+
+
+def _with_degree_signs(wish: str) -> str:
+    return re.sub(
+        r"(\d) ?(?:degrees? |[°º] ?)?(c|f|celsius|fahrenheit)\b", lambda m: f"{m[1]}°{m[2][0].upper()}", wish
+    )
+
+
 def _answer(recipe: Recipe, wish: str) -> list[str]:
     asks = WORDS.find("asks", wish)
     if not asks and not re.match(r"(?:convert )?[\d¼-¾⅐-⅞]", wish):
         return []
-    wish = re.sub(
-        r"(\d) ?(?:degrees? |[°º] ?)?(c|f|celsius|fahrenheit)\b", lambda m: f"{m[1]}°{m[2][0].upper()}", wish
-    )
+    wish = _with_degree_signs(wish)
     if own := _OWN_FIGURE.search(wish):
         rest = wish[: own.start()] + wish[own.end() :]
         if WORDS.find("any_unit", rest):
@@ -203,4 +217,6 @@ def _figure(recipe: Recipe, said: str, wanted: Wanted) -> list[str]:
                 spoons=True,
             ),
         )
+    if beside := re.fullmatch(rf"{re.escape(said)} \((.+)\)", new):
+        new = beside[1]
     return [f"{said} is {new}."] if new != said else []

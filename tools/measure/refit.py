@@ -14,6 +14,7 @@ from tools.measure.scale_advice import measuring_advice
 from tools.measure.wishes import Patterns
 from tools.recipe.amounts import splice
 from tools.recipe.edits import Edit, RewriteStep, Scale, SetTimes
+from tools.recipe.links import first_uses
 from tools.recipe.numbers import exact, nearest
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at
@@ -54,7 +55,7 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
     factor = _factor(recipe, old, new, keep_amounts=keep_amounts)
     holes = new.facts.get("holes")
     if not new.is_sized and not holes:
-        new = replace(new, count=max(new.count, round(old.volume * new.count / new.volume)))
+        new = replace(new, count=max(new.count, round(_room_needed(recipe, old) * new.count / new.volume)))
     scaled = recipe.scaled(factor)
     steps = [_with_pan(str(step), old, new) for step in scaled.steps]
     edits: list[Edit] = [Scale(float(factor))] if factor != 1 else []
@@ -80,6 +81,8 @@ def refit(recipe: Recipe, new: Pan, *, keep_amounts: bool) -> tuple[list[Edit], 
                 edits.append(SetTimes(cook=max(round(most), round(recipe.times.cook + most - time.most))))
         else:
             remarks.append("The depth is much the same, and so is the time. Check 5 minutes early.")
+    if bake and new.count == 1 < old.count and _WORDS.find("stacks", " ".join(steps[bake[0] :])):
+        steps[bake[0]] += f" {_DATA['split']}"
     edits += [
         RewriteStep(n, text)
         for n, (step, text) in enumerate(zip(scaled.steps, steps, strict=True), 1)
@@ -107,6 +110,8 @@ def _factor(recipe: Recipe, old: Pan, new: Pan, *, keep_amounts: bool) -> Fracti
     if not new.is_sized or new.facts.get("holes") or is_layers:
         return Fraction(1)
     ratio = new.volume / old.volume
+    if ratio < 1 and new.shape != old.shape:
+        ratio = min(1, new.volume / _room_needed(recipe, old))
     least, most = _DATA["fits" if keep_amounts else "same"]
     if least <= ratio <= most:
         return Fraction(1)
@@ -116,9 +121,21 @@ def _factor(recipe: Recipe, old: Pan, new: Pan, *, keep_amounts: bool) -> Fracti
         if item.quantity and item.food and item.food.name == "egg" and not item.quantity.unit
     )
     options = [nearest(exact(ratio), denominators) for denominators in ((2,), (3, 4), (8,), (100,))]
-    if eggs:
-        options.insert(0, round(eggs * exact(ratio)) / Fraction(eggs))
+    least, most = _DATA["for_whole_eggs"]
+    if eggs and least < (whole := round(eggs * exact(ratio)) / Fraction(eggs)) / ratio < most:
+        return whole
     return next((option for option in options if abs(option / ratio - 1) < 0.1), exact(ratio))
+
+
+def _room_needed(recipe: Recipe, pan: Pan) -> float:
+    """In ml. Layer pans are far from full, so there the batter's own weight decides."""
+    bake = _bake(list(map(str, recipe.steps)))
+    if pan.count == 1 or not bake or not _WORDS.find("cake", recipe.title):
+        return pan.volume
+    weights = [recipe.ingredients[line].grams for line, step in first_uses(recipe).items() if step <= bake[0]]
+    if not (weights and all(weights)):
+        return pan.volume
+    return min(pan.volume, sum(filter(None, weights)) / float(_DATA["batter_grams_per_ml"]))
 
 
 def _with_pan(step: str, old: Pan, new: Pan) -> str:
@@ -143,6 +160,10 @@ def _with_pan(step: str, old: Pan, new: Pan) -> str:
             rf"\b(the (?:prepared )?)(?:baking |cake )?{old.name.split()[-1]}(?:e?s)?\b(?! (?:over|from|off))",
             rf"\g<1>{now}",
             step,
+        )
+    if new.count == 1 < old.count:
+        step = _WORDS["{shares_out}"].sub(
+            lambda found: f"{'S' if found[0][0].isupper() else 's'}crape{found['what'] or ''} into", step
         )
     if old.facts.get("holes") and not holes:
         step = _WORDS["{into_holes}"].sub(
@@ -190,6 +211,8 @@ def _time(recipe: Recipe, time: Duration, old: Pan, new: Pan, factor: Fraction) 
     change = math.pow(deeper, _DATA["depth_exponent"]) * math.pow(
         old.count / new.count, _DATA["count_exponent"]
     )
+    if old.shape == "loaf" != new.shape and _WORDS.find("cake", recipe.title):
+        change *= _DATA["out_of_a_loaf"]
     if _has_raw_meat(recipe):
         change = max(change, 1)
     return time.least * change, max(time.most * change, time.least * change + 5 * (time.most > 20))

@@ -11,6 +11,7 @@ from tools.measure.wishes import Patterns
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient_edits import ingredients_named
 from tools.recipe.recipe import Recipe
+from tools.recipe.units import UNITS
 
 WORDS = Patterns(load_toml(__file__, "convert_wishes.toml"))
 _MEASURES = load_toml(__file__, "measures.toml")
@@ -95,6 +96,16 @@ def _mostly_metric(recipe: Recipe) -> bool:
 
 def read_wanted(recipe: Recipe, wish: str) -> Wanted:
     """`wish` is plain."""
+    if not (kept := WORDS.find("kept_units", wish)) or not WORDS.find(
+        "any_system", rest := wish.replace(kept[0], ";")
+    ):
+        return _wanted(recipe, wish)
+    wanted = _wanted(recipe, rest)
+    spared = {name for kind in _kinds(kept[0])[0] for name in _SOURCE_UNITS.get(kind, ())}
+    return replace(wanted, sources=(wanted.sources or frozenset(UNITS)) - spared)
+
+
+def _wanted(recipe: Recipe, wish: str) -> Wanted:
     no_scales = WORDS.find("no_scales", wish)
     kinds, unwanted = _kinds(WORDS["{no_scales}"].sub(" ", wish))
     ovens: tuple[Dial, ...] = ("fan", "gas")

@@ -1,10 +1,9 @@
 """Changes to how a dish is made: its time, its detail, its equipment and its steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from tools.base.text import one_line
 from tools.customize.method.ahead import make_ahead
-from tools.customize.method.bought import bought
 from tools.customize.method.detail import asks_only_for_detail, more_detail, without_quotes
 from tools.customize.method.dictated import renamed, step_added, step_removed, step_rewritten
 from tools.customize.method.draft import Proposal, with_times
@@ -19,7 +18,6 @@ from tools.measure.wishes import plain
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
-from tools.recipe.restrictions import Restriction
 
 __all__ = ["asks_only_for_detail", "propose_method", "unsafe_reason"]
 
@@ -35,14 +33,10 @@ _GROUPS: tuple[tuple[_Proposer, ...], ...] = (
 )
 
 
-def propose_method(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Proposal | None:
+def propose_method(recipe: Recipe, wish: str) -> Proposal | None:
     """The edits and remarks, or None where the wish is not about the method."""
     typed = one_line(wish)
-    proposal = (
-        _dictated(recipe, typed)
-        or bought(recipe, plain(typed), list(restrictions))
-        or _understood(recipe, plain(typed))
-    )
+    proposal = _dictated(recipe, typed) or _understood(recipe, plain(typed))
     return (with_times(recipe, proposal[0]), proposal[1]) if proposal else None
 
 

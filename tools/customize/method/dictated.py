@@ -110,6 +110,9 @@ def _preparing(recipe: Recipe, typed: str) -> re.Match[str] | None:
     """A wish such as "toast the nuts first", unless the recipe does that already."""
     if not (found := WISHES["{preparing}"].match(typed)):
         return None
+    named = [each.food.name for each in find_foods(found["step"])]
+    if named and not any(food.is_a(*named) for item in recipe.ingredients for food in item.foods):
+        return None
     there = actions_named(recipe, plain(typed), by_verb_and_food=True)
     return None if any(action.names_food for action in there) else found
 

@@ -8,6 +8,7 @@ from tools.customize.method.cookers import has_a_simmer, in_cooker
 from tools.customize.method.draft import Draft, Proposal
 from tools.customize.method.finishing import finishing_bake
 from tools.customize.method.moves import can_move, move
+from tools.customize.method.pot_pie import pot_pie_on_the_hob
 from tools.customize.method.stand_ins import stand_in
 from tools.customize.method.wishes import WISHES, lacks, owned, word_forms
 from tools.measure.pans import pan_of, pans_in
@@ -78,6 +79,8 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         raise Unclear(
             "What can you cook with: a microwave, an air fryer, a slow cooker, a pressure cooker or a barbecue?"
         )
+    if (wanted == "hob" or (lacking == "no_oven" and not wanted)) and (pie := pot_pie_on_the_hob(recipe)):
+        return pie
     if wanted == "hob" and lacking in ("no_broiler", "no_barbecue"):
         return move(recipe, "no_barbecue")
     if wanted == "broiler" and lacking == "no_broiler":

@@ -58,8 +58,10 @@ def quicker(recipe: Recipe, wish: str) -> Proposal | None:
     only_waits = skipped and not limit and not WISHES.find("faster", wish)
     if only_waits:
         savings = [saving for saving in savings if saving.action.place == "waiting"]
-        named = actions_named(recipe, wish)
-        savings = [saving for saving in savings if saving.action in named] or savings[:1]
+        named = [
+            action for action in actions_named(recipe, wish) if action.place == "waiting" and action.time
+        ]
+        savings = [saving for saving in savings if saving.action in named] if named else savings[:1]
     lines, total = list[Edit](), before - sum(minutes_in(recipe)) + sum(minutes_in(draft.recipe))
     if (bake := finishing_bake(draft)) and bake.minutes > 12 and not only_waits:
         remarks.append(_broil_instead(draft, bake))

@@ -68,6 +68,7 @@ def _times(wish: str) -> Iterator[str]:
     if minutes > _MOST_MINUTES_WARM or _WORDS.find("long", warm):
         yield "long"
     # With no scale, an inside temperature shows by its size which one is meant.
+    wish = _WORDS["{pulled_at}"].sub(r"\g<0> degrees", wish)
     wish = re.sub(
         r"\b(\d{2,3})(?: degrees|°|(?<=s \d\d\d)$|(?<=s \d\d)$)(?! ?(?:c|f|celsius|fahrenheit)\b)",
         lambda found: found[1] + ("c" if int(found[1]) < 100 else "f" if int(found[1]) < 165 else ""),

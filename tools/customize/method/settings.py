@@ -18,6 +18,7 @@ _SETTING = re.compile(
 )
 _LEAST_SHARE = 0.75
 _ENOUGH_SIMMERING = 25
+_LEAST_TO_FINISH = 8
 _COOKED_BY_THEN = {
     "place": "hob",
     "not_uses": "{tough_meat}|{dried_pulses}|whole_chicken|split_pea|grain_group",
@@ -28,6 +29,10 @@ _COOLEST_FOR_MEAT = 115
 
 def time_set(recipe: Recipe, wish: str) -> Proposal | None:
     wish = re.sub(r"(?<!not )(?<!of )(?<!than )(?<!wait )\bovernight\b", "8 hours", wish)
+    if (share := WISHES.find("share_of_the_time", wish)) and (main := _main_cooking(Draft(recipe))):
+        part = 2 if "half" in share[0] else 3 if "third" in share[0] else 4
+        if main in actions_named(recipe, wish) or WISHES["cook"].search(wish):
+            wish = wish.replace(share[0], f"for {round(main.minutes / part)} minutes")
     times = [
         time
         for time in durations_in(wish)
@@ -53,6 +58,8 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
         and WISHES["for|{longer}|time to"].search(wish)
     ):
         actions = [action for action in draft.actions if action.heats and action.time]
+    if not actions and WISHES.find("stops", wish):
+        actions = list(filter(None, [_main_cooking(draft)]))
     if not actions:
         return None
     action = max(actions, key=lambda action: (bool(action.time and action.time.most in old), action.minutes))
@@ -75,6 +82,18 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
     _check_time(draft, action, most)
     draft.rewrite(action, with_time(action, exact_time(least, most)))
     return draft.edits(), [f"Step {action.step + 1} now takes {exact_time(least, most)}."]
+
+
+def _main_cooking(draft: Draft) -> Action | None:
+    timed = [action for action in draft.actions if action.heats and action.time]
+    return max(reversed(timed), key=lambda action: action.minutes, default=None)
+
+
+def _finishes_the_meat(draft: Draft, action: Action) -> bool:
+    """The last heat that it gets, with no long cooking of its own before: a biryani's steaming."""
+    earlier = draft.actions[: draft.actions.index(action)]
+    had = sum(each.minutes for each in earlier if each.heats and each.has_raw_meat)
+    return not _is_cooked_later(draft, action) and action.minutes > max(had, _LEAST_TO_FINISH)
 
 
 def _is_cooked_later(draft: Draft, action: Action) -> bool:
@@ -111,7 +130,7 @@ def _check_time(draft: Draft, action: Action, minutes: float) -> None:
     needs_time = (
         action.place == "oven"
         or action.has_raw_meat
-        or (has_meat and (action.minutes > 30 or action.place == "deep"))
+        or (has_meat and (action.minutes > 30 or action.place == "deep" or _finishes_the_meat(draft, action)))
         or action.matches({"uses": "{dried_pulses}"})
     )
     is_enough = minutes >= _ENOUGH_SIMMERING and action.matches(_COOKED_BY_THEN)

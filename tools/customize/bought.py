@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 from tools.base.data import load_toml
 from tools.base.errors import Unclear
+from tools.customize.draft import Draft as FoodDraft
+from tools.customize.granting import grant
 from tools.customize.method.actions import actions_in
-from tools.customize.method.draft import Draft, Proposal
+from tools.customize.method.draft import Draft, Proposal, with_times
 from tools.customize.method.wishes import WISHES
+from tools.customize.planning import plan_for
+from tools.customize.reading import read_wishes
+from tools.measure.wishes import plain
 from tools.recipe.edits import Replace
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
@@ -15,6 +20,11 @@ _ROWS = load_toml(__file__, "bought.toml")["bought"]
 
 
 def bought(recipe: Recipe, wish: str, restrictions: Sequence[Restriction]) -> Proposal | None:
+    proposal = _bought(recipe, plain(wish), restrictions)
+    return (with_times(recipe, proposal[0]), proposal[1]) if proposal else None
+
+
+def _bought(recipe: Recipe, wish: str, restrictions: Sequence[Restriction]) -> Proposal | None:
     if WISHES.find("ready_made", wish) or not WISHES["{faster}|{no_wait}|{reluctant}"].search(wish):
         return None
     for row in _ROWS:
@@ -27,12 +37,6 @@ def bought(recipe: Recipe, wish: str, restrictions: Sequence[Restriction]) -> Pr
 
 
 def _granted(recipe: Recipe, request: str, restrictions: Sequence[Restriction]) -> Proposal | None:
-    # The modules that change foods import this package.
-    from tools.customize.draft import Draft as FoodDraft
-    from tools.customize.granting import grant
-    from tools.customize.planning import plan_for
-    from tools.customize.reading import read_wishes
-
     draft = FoodDraft(recipe, restrictions)
     try:
         for wish in plan_for(recipe, read_wishes(request, recipe), []).wishes:

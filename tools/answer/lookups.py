@@ -1,0 +1,66 @@
+"""Answers that are looked up or worked out: a conversion, a food's other name, the size of a portion."""
+
+from tools.answer.passages import is_foreign
+from tools.answer.question import ASKS, Question, keywords
+from tools.answer.reply import Answer
+from tools.base.text import capitalized
+from tools.measure.convert import figure_converted
+from tools.recipe.foods import Mention, food_table
+from tools.recipe.measures import grams, kitchen_amount, system_of
+from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
+
+_FOOD_TABLE = "the food table"
+
+
+def conversion(question: Question, recipe: Recipe | None) -> Answer | None:
+    if not question.has(ASKS["conversion"]):
+        return None
+    text = figure_converted(recipe or Recipe("", (), ()), question.text)
+    return Answer(capitalized(text), "the conversion tables") if text else None
+
+
+def same_food(question: Question) -> Answer | None:
+    if len(question.foods) != 2 or not question.has(ASKS["same"]):
+        return None
+    first, second = question.foods
+    if first.food is not second.food or first.food.vague:
+        return None
+    return Answer(
+        f"{capitalized(question.said(first))} and {question.said(second)} are the same in a recipe.",
+        _FOOD_TABLE,
+    )
+
+
+def what_it_is(question: Question) -> Answer | None:
+    """The little that the table knows of a food on which there is no note."""
+    if len(question.foods) != 1 or not question.has(ASKS["identity"]):
+        return None
+    mention = question.foods[0]
+    if question.keywords - keywords(question.said(mention)) - keywords("call name earth"):
+        return None
+    facts = " and ".join(filter(None, (_other_name(question, mention), _kind(mention))))
+    return Answer(f"{capitalized(question.said(mention))}: {facts}.", _FOOD_TABLE) if facts else None
+
+
+def _other_name(question: Question, mention: Mention) -> str:
+    is_other = not set(stems(mention.food.name)) <= set(stems(question.said(mention)))
+    return f"another name for {mention.food.name}" if is_other else ""
+
+
+def _kind(mention: Mention) -> str:
+    parent = food_table().get(mention.food.kind_of)
+    return f"a kind of {parent.name}" if parent else ""
+
+
+def portion_size(question: Question, recipe: Recipe) -> Answer | None:
+    if not question.has(ASKS["portion"]) or is_foreign(question.text, recipe):
+        return None
+    weights = [item.grams for item in recipe.ingredients if item.quantity]
+    if not (recipe.makes and recipe.makes.is_counted and weights and all(weights)):
+        return None
+    each = kitchen_amount(grams(sum(filter(None, weights)) / recipe.makes.count), None, system_of(recipe))
+    return Answer(
+        f"It {str(recipe.makes).lower()}, and each takes about {each} of ingredients, weighed before cooking.",
+        "the recipe's ingredients",
+    )
