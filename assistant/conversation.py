@@ -27,6 +27,11 @@ def summaries(sous: "Assistant", limit: int | None = None) -> list[Summary]:
     return Dialogues(sous._database).summaries(limit)
 
 
+def bring_forward(sous: "Assistant", id: str) -> None:
+    """Make it the latest, which is the one that `sous --resume` opens."""
+    Dialogues(sous._database).touch(sous.conversation(id).id)
+
+
 def delete(sous: "Assistant", id: str) -> None:
     """With its messages and timers. Recipes saved to the cookbook stay."""
     if not Dialogues(sous._database).delete(id):
@@ -141,7 +146,14 @@ class Conversation:
         with self._one_turn, job.running():
             self._stop = job.stop
             from graphs.chat_graph import take_turn
+            from graphs.cooking import with_news
 
-            return take_turn(
+            before = self._stove.cooking()
+            reply = take_turn(
                 self._kitchen, self.id, text, [attachments] if isinstance(attachments, str) else attachments
             )
+            if (told := with_news(reply, before, self._stove)) != reply:
+                self._dialogues.reword_reply(self.id, told.text)
+            if (now := self._stove.cooking()) != before:
+                job.listener(now)
+            return told

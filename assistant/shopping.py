@@ -39,13 +39,13 @@ class Shopping:
         """Recipes, their titles, or the names of items."""
         with self._basket() as basket:
             for each in unwanted:
-                basket.remove_recipe(each.title) if isinstance(each, Recipe) else basket.remove(each)
+                basket.remove_recipe(each) if isinstance(each, Recipe) else basket.remove(each)
         return self.list
 
     def tick(self, *names: str, ticked: bool = True) -> ShoppingList:
         with self._basket() as basket:
             for name in names:
-                basket.tick(name, ticked=ticked)
+                basket.tick(basket.find(name), ticked=ticked)
         return self.list
 
     def clear(self, *, only_ticked: bool = False) -> ShoppingList:
@@ -66,6 +66,12 @@ class Shopping:
         with self._basket() as basket:
             for name in names:
                 basket.run_out(name)
+        return self.list
+
+    def undo(self) -> ShoppingList:
+        """Take back the last change to the list or the pantry."""
+        with self._basket() as basket:
+            basket.undo()
         return self.list
 
     def _basket(self) -> "AbstractContextManager[Basket]":

@@ -1,15 +1,172 @@
 """Cook the open recipe step by step, with timers."""
 
-from graphs.routing.intents import Request
+import re
+from dataclasses import replace
+
+from graphs.events import Cooking, Reply
+from graphs.follow_ups import is_just
+from graphs.routing.intents import Intent, Request
+from graphs.stove import Stove
 from graphs.turn import Turn
-from tools.base.errors import Declined
+from tools.base.errors import BadInput, Declined
+from tools.cook.cards import cards_of
+from tools.cook.orders import Move, best_named, is_plain, move_of, read_orders, with_timer_said
+from tools.cook.speech import PATTERNS, clauses_in
+from tools.cook.timekeeping import carry_out
+from tools.recipe.restrictions import warnings_for
+from tools.recipe.words import stems
+
+_LONGEST_ORDER = 200
+_HOW = (
+    'Say "next", "back", "repeat", "start the timer" or "stop cooking". You can still ask or change things.'
+)
 
 
 def cook(turn: Turn, request: str) -> None:
     """Cook the open recipe step by step, with timers."""
-    raise Declined("This version of Sous cannot do that.")
+    turn.store()  # A place refers to a stored version.
+    stove = _stove(turn)
+    move, orders = read_orders(with_timer_said(request, stove.timers.all()) or request)
+    # "Start the timer, then next" means this step's timer, and "next, and start the timer" the next one's.
+    first = next(iter(clauses_in(request)), None)
+    moves_first = not orders or bool(first and move_of(first.text))
+    try:
+        if moves_first and (move or not orders):
+            _make(turn, stove, move or _implied(turn, stove, request))
+        for order in orders:
+            cards = cards_of(turn.recipe) if turn.version and order.verb == "start" else []
+            turn.say(*carry_out(order, stove.timers, cards, stove.step()))
+        if move and not moves_first:
+            _make(turn, stove, move)
+    except BadInput as error:
+        raise Declined(str(error)) from error
 
 
 def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """What the words ask for, where they are plainly meant for this tool. None leaves them to the router."""
-    return None
+    if len(words) > _LONGEST_ORDER:
+        return None
+    stove = _stove(turn)
+    timers, cooking = stove.timers.all(), stove.step() is not None or turn.before.just_did == "finished"
+    if answered := _answered(turn, words, [each.name for each in timers]):
+        return (Request(Intent.COOK, answered),)
+    if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(words.lower().strip(" .!")):
+        return (Request(Intent.COOK, "dismiss the timer"),)
+    # Straight after an edit these take it back, and a number answers what Sous asked.
+    may_undo = turn.before.just_did == "change" and (
+        is_just("regrets", words) or re.search(r"go back\W*$", words, re.I)
+    )
+    if may_undo or (turn.before.waiting and words.isdecimal()):
+        return None
+    is_mine = with_timer_said(words, timers) or is_plain(
+        words, cooking=cooking, has_recipe=turn.version is not None, timers=timers
+    )
+    return (Request(Intent.COOK, words),) if is_mine else None
+
+
+def _answered(turn: Turn, words: str, names: list[str]) -> str:
+    """The request that Sous asked about, with the answer to "Which timer?" or "For how long?"."""
+    waiting, clauses = turn.before.waiting, clauses_in(words)
+    if len(waiting) != 1 or waiting[0][0] != Intent.COOK or len(clauses) != 1 or len(words.split()) > 5:
+        return ""
+    asked, answer = waiting[0][1].rstrip(" .!?"), clauses[0].text
+    if not (orders := read_orders(asked)[1]):
+        return ""
+    if orders[-1].verb == "start":
+        is_length = re.fullmatch(r"(?:for |about )?(?:#|(\d+))", answer)
+        return f"{asked} {f'{is_length[1]} minutes' if is_length[1] else words}" if is_length else ""
+    is_choice = re.fullmatch(r"(?:the )?(?:all|both|first|second|third|last)(?: one| of them)?", answer)
+    own = {"the", "one", "timer", *stems(" ".join(names))}
+    return (
+        f"{asked} {words}" if is_choice or (best_named(answer, names) and own >= set(stems(answer))) else ""
+    )
+
+
+def _stove(turn: Turn) -> Stove:
+    return Stove(turn.kitchen.database, turn.conversation, turn.dialogue.version)
+
+
+def _implied(turn: Turn, stove: Stove, request: str) -> Move:
+    """Words that name no move go on only if they report progress."""
+    text = " ".join(each.text for each in clauses_in(request))
+    if part := PATTERNS["a_part"].search(text):
+        wanted = set(stems(part["name"]))
+        if card := next((each for each in cards_of(turn.recipe) if wanted <= set(stems(each.text))), None):
+            return Move("step", card.number)
+    is_progress = PATTERNS["progress"].search(text) and not PATTERNS["negation"].search(text)
+    return Move("next" if is_progress and stove.step() else "start")
+
+
+def _make(turn: Turn, stove: Stove, move: Move) -> None:
+    step, timers = stove.step(), stove.timers.all()
+    if move.name == "leave":
+        stove.leave()
+        turn.say("Cook mode is off." if step else "Cook mode was not on.", *_still_running(stove))
+        return
+    if move.name == "hold":
+        turn.dialogue.just_did = "hold"
+        hint = (
+            any(not (each.due or each.paused) for each in timers)
+            and 'Timers run on until you say "pause the timers".'
+        )
+        turn.say(f"I'll wait at step {step}." if step else "", hint or ("" if step else "I'll wait."))
+        return
+    if move.name == "resume" and timers:
+        (order,) = read_orders("resume the timers")[1]
+        turn.say(*carry_out(order, stove.timers, (), step) if any(each.paused for each in timers) else ())
+        if not step:
+            turn.say(*(() if turn.lines else _still_running(stove)))
+            return
+    cards = cards_of(turn.recipe)
+    if not cards:
+        raise Declined(f"{turn.recipe.title} has no steps to follow.")
+    if not step and turn.before.just_did == "finished" and move.name != "start":
+        step, move = len(cards), Move("repeat") if move == Move("back") else move
+    number = _target(move, step, len(cards), was_held=turn.before.just_did == "hold")
+    if move.name == "peek" and 1 <= number <= len(cards):
+        turn.say(
+            cards[number - 1].written(len(cards)),
+            f"You are on step {step}." if step and step != number else "",
+        )
+    elif step and number == len(cards) + 1 and move.name != "step" and move.name != "peek":
+        stove.leave()
+        turn.dialogue.just_did = "finished"
+        turn.say(f"That was the last step. Enjoy your {turn.recipe.title}.", *_still_running(stove))
+    else:
+        stove.go_to(number)
+        turn.dialogue.choices = []  # The cook has settled on this dish, so a number now means a step.
+        if not step:
+            is_warned = turn.dialogue.version != turn.before.version
+            warnings = () if is_warned else warnings_for(turn.recipe, turn.restrictions)
+            turn.say(f"Cooking {turn.recipe.title}. {_HOW}", *(f"⚠ {each}" for each in warnings))
+        turn.say("This is the first step." if move.name == "back" and step == 1 else "")
+        turn.say(cards[number - 1].written(len(cards)), *_still_running(stove))
+
+
+def _target(move: Move, step: int | None, steps: int, *, was_held: bool) -> int:
+    if move.number is not None and move.name != "back":
+        return move.number + (move.name == "after")
+    if move.name in ("first", "last") or not step:
+        return steps if move.name == "last" else 1
+    if move.name == "back":
+        return max(1, step - (move.number or 1))
+    return step + (move.name == "next" or (move.name == "go_on" and not was_held))
+
+
+def _still_running(stove: Stove) -> list[str]:
+    return [each.line for each in stove.timers.all() if not each.due]
+
+
+def with_news(reply: Reply, before: Cooking, stove: Stove) -> Reply:
+    """Whatever the turn was about, it tells of timers that came due, and of an edit to the step in hand."""
+    now = stove.cooking()
+    card = now.card.written(len(now.cards)) if now.card else ""
+    is_changed = reply.recipe and now.card != before.card and card not in reply.text
+    is_left = reply.recipe and before.step and before.title != reply.recipe.title and not now.step
+    lines = (
+        *(each.line for each in stove.timers.newly_due()),
+        reply.text,
+        card if is_changed else "",
+        f'{before.title} waits at step {before.step}; "undo" goes back to it.' if is_left else "",
+    )
+    return replace(reply, text="\n".join(filter(None, lines)))

@@ -17,6 +17,11 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
 
 _BRIEF = 80
+# The rows stay, so that no later version takes a number by which the shopping list knows a dish.
+_BLANK_VERSIONS = """WITH RECURSIVE
+    earlier (id) AS (SELECT value FROM json_each(?) UNION SELECT parent FROM versions JOIN earlier USING (id)),
+    own (id) AS (SELECT id FROM earlier UNION SELECT v.id FROM versions v JOIN own ON v.parent = own.id)
+    UPDATE versions SET body = '{}' WHERE id IN own"""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,12 @@ class Dialogue:
     suspected: str = ""
     """The allergy that Sous asked about, in the words that "yes" stands for."""
     just_did: str = ""
-    """For "no, wait" to take back: `change`, `undo`, or `nothing` if a change was asked for and not made."""
+    """For "no, wait" to take back: `change`, `undo`, or `nothing` if a change was asked for and not made.
+
+    Also `shopping` or `list` after the list was changed or shown, and `hold` or `finished` in cook mode.
+    """
+    listed: int | None = None
+    """The dish that was last put on the shopping list, by its first version."""
     question: str = ""
     """The cook's last question, for "and the sugar?"."""
 
@@ -95,11 +105,14 @@ class Dialogues:
     def delete(self, conversation: str) -> bool:
         """False if there is none of that id."""
         with self._database.transaction() as connection:
+            if not (dialogue := self.load(conversation)):
+                return False
+            known = json.dumps([dialogue.version, *dialogue.undone, *dialogue.choices])
+            connection.execute(_BLANK_VERSIONS, (known,))
             for table in ("messages", "places", "timers"):
                 connection.execute(f"DELETE FROM {table} WHERE conversation = ?", (conversation,))
-            return bool(
-                self._database.rows("DELETE FROM conversations WHERE id = ? RETURNING 1", conversation)
-            )
+            connection.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
+        return True
 
     def touch(self, conversation: str) -> None:
         """Make it the latest, and store it if it is new."""
@@ -125,6 +138,10 @@ class Dialogues:
             rows = [(conversation, *message) for message in messages]
             connection.executemany("INSERT INTO messages (conversation, role, text) VALUES (?, ?, ?)", rows)
 
+    def reword_reply(self, conversation: str, text: str) -> None:
+        last = "SELECT max(id) FROM messages WHERE conversation = ?"
+        self._database.rows(f"UPDATE messages SET text = ? WHERE id = ({last})", text, conversation)
+
     def messages(self, conversation: str, limit: int) -> list[Message]:
         query = "SELECT role, text FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT ?"
         return [Message(*row) for row in reversed(self._database.rows(query, conversation, limit))]
@@ -144,6 +161,11 @@ class Dialogues:
     def title(self, number: int) -> str:
         query = "SELECT json_extract(body, '$.recipe.title') FROM versions WHERE id = ?"
         return str(self._database.rows(query, number)[0][0])
+
+    def dish(self, number: int) -> int:
+        """The version in which this one's dish was opened."""
+        query = "SELECT coalesce(json_extract(body, '$.original'), id) FROM versions WHERE id = ?"
+        return int(self._database.rows(query, number)[0][0])
 
     def add_version(self, version: Version) -> int:
         body = {

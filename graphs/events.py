@@ -53,6 +53,10 @@ class Cooking(Event):
     def card(self) -> "Card | None":
         return self.cards[self.step - 1] if self.step else None
 
+    def __str__(self) -> str:
+        card = [self.card.written(len(self.cards))] if self.card else []
+        return "\n".join((*card, *(each.line for each in self.timers)))
+
 
 @dataclass(frozen=True)
 class Listed(Event):

@@ -1,15 +1,182 @@
 """Make, change or show the shopping list."""
 
-from graphs.routing.intents import Request
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from graphs.dishes import Dish, dishes_and_things, open_dish, pointed_at, title_in
+from graphs.events import Listed
+from graphs.follow_ups import is_just
+from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
-from tools.base.errors import Declined
+from tools.base.errors import BadInput, Declined
+from tools.base.job import check_cancelled, report
+from tools.base.text import joined
+from tools.household.wording import plain
+from tools.measure.scale import scale
+from tools.recipe.foods import find_foods
+from tools.recipe.ingredient import Ingredient
+from tools.recipe.recipe import Recipe
+from tools.shopping.basket import Basket, opened
+from tools.shopping.errands import run_errand
+from tools.shopping.items import ShoppingList
+from tools.shopping.requests import PATTERNS, Action, actions_in, is_a_thing, things_in
+
+_LONGEST_ORDER = 400
+_OUTCOMES = {
+    "added": "Added {title}.",
+    "updated": "{title} was on the list already; its amounts are now up to date.",
+    "same": '{title} is on the list already. For more, say "add another batch".',
+}
+# Straight after the list, these need not name it.
+_FOLLOWING = ("add", "have", "out", "tick", "untick", "remove", "clear_ticked")
 
 
 def shopping(turn: Turn, request: str) -> None:
     """Make, change or show the shopping list."""
-    raise Declined("This version of Sous cannot do that.")
+    turn.store()  # A dish is known by its first stored version.
+    if not (actions := [each for each in actions_in(request) if each.name]):
+        is_unread = PATTERNS["unwanted"].search(plain(request))
+        turn.say('I changed nothing. Say "add", "remove" or "tick off", and what.' if is_unread else "")
+        actions = [Action("show" if is_unread else "make")]
+    try:
+        with opened(turn.kitchen.database) as basket:
+            before, pantry = basket.shown(turn.people), basket.pantry
+            in_full = [_act(turn, basket, action) for action in actions]
+            after, is_changed = basket.shown(turn.people), basket.pantry != pantry
+            check_cancelled()
+    except BadInput as error:
+        raise Declined(str(error)) from error
+    report(Listed(after))
+    turn.dialogue.just_did = "shopping" if is_changed or after != before else "list"
+    if any(in_full):
+        turn.say(str(after))
+    elif after != before:
+        turn.say(*_changes(before, after))
+
+
+def _changes(before: ShoppingList, after: ShoppingList) -> Iterator[str]:
+    yield from (item.line for item in after.items if item not in before.items and not item.ticked)
+    left = sum(not item.ticked for item in after.items)
+    yield f"{left} thing{'s' * (left != 1)} to buy." if left else "Nothing left to buy." * bool(after.items)
+
+
+def _act(turn: Turn, basket: Basket, action: Action) -> bool:
+    """True where the whole list is to be shown."""
+    match action.name:
+        case "undo":
+            basket.undo()
+            turn.say("I took back the last change to the shopping list.")
+        case "clear" | "clear_ticked":
+            basket.clear(only_ticked=action.name != "clear")
+            cleared = "the shopping list" if action.name == "clear" else "what was ticked off"
+            turn.say(f'Cleared {cleared}. Say "undo" to have it back.')
+            return False
+        case "clear_pantry":
+            basket.kept, basket.for_now = [], []
+            turn.say('Cleared the pantry. Say "undo" to have it back.')
+            return False
+        case "pantry":
+            turn.say(
+                f"At home: {joined(basket.pantry)}."
+                if basket.pantry
+                else 'The pantry is empty. Tell me what you have, as in "I always have salt and rice".'
+            )
+            return False
+        case "show":
+            turn.say(_hint(turn, basket))
+        case "make" | "add":
+            return _add(turn, basket, action)
+        case "remove" if dishes := pointed_at(turn, action.what):
+            for dish in dishes:
+                basket.remove_recipe(*dish)
+                turn.say(f"Off the shopping list: {dish.recipe.title}.")
+        case "remove" if entries := basket.entries_named(title_in(action.what)):
+            basket.entries.remove(entries[-1])
+            turn.say(f"Off the shopping list: {entries[-1].recipe.title}.")
+        case _:
+            turn.say(*run_errand(basket, action), *run_errand(basket, Action("untick", action.without)))
+            return False
+    return True
+
+
+def _add(turn: Turn, basket: Basket, action: Action) -> bool:
+    batches = PATTERNS["batches"].search(action.what)
+    what = PATTERNS["batches"].sub(" ", action.what).strip()
+    dishes, things = dishes_and_things(turn, what, only_dishes=action.name == "make")
+    here, is_bare = open_dish(turn), action.name == "make" and not (what or batches)
+    if not (dishes or things):
+        # "Shopping list" asks for it to be made once, and after that to be shown.
+        was_taken_off = here and turn.dialogue.listed == here.number and not basket.entry_for(*here)
+        if action.name == "make" and (not here or (is_bare and was_taken_off)):
+            turn.say(_hint(turn, basket))
+            return True
+        dishes = [here or Dish(turn.recipe)]
+    for dish in dishes:
+        entry = basket.entry_for(*dish)
+        recipe = _in_batches(dish.recipe, batches, entry.recipe if entry else None)
+        if is_bare and entry and entry.recipe.ingredients == recipe.ingredients:
+            continue
+        turn.say(_OUTCOMES[basket.add_recipe(recipe, dish.number)].format(title=recipe.title))
+        turn.dialogue.listed = dish.number or turn.dialogue.listed
+    turn.say(*run_errand(basket, Action("add", ", ".join(things))))
+    turn.say(*run_errand(basket, Action("remove", action.without)))
+    return bool(dishes)
+
+
+def _in_batches(recipe: Recipe, asked: re.Match[str] | None, listed: Recipe | None) -> Recipe:
+    if asked and asked["people"]:
+        return scale(recipe, asked["people"], ()).recipe
+    if asked and asked["another"] and listed:
+        return recipe.scaled(1 + listed.ingredients[0].factor / recipe.ingredients[0].factor)
+    return recipe.scaled(2) if asked and asked["twice"] else recipe
+
+
+def _hint(turn: Turn, basket: Basket) -> str:
+    if not (dish := open_dish(turn)):
+        return ""
+    if not (entry := basket.entry_for(*dish)):
+        return f'{dish.recipe.title} is not on it; say "add this to the list" if it should be.'
+    is_stale = entry.recipe.ingredients != dish.recipe.ingredients
+    return f'It has {entry.label} as it was added; say "update the list" for the open version.' * is_stale
 
 
 def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """What the words ask for, where they are plainly meant for this tool. None leaves them to the router."""
+    if len(words) > _LONGEST_ORDER:
+        return None
+    did, actions = turn.before.just_did, actions_in(words)
+    if did == "shopping" and (is_just("regrets", words) or [each.name for each in actions] == ["undo"]):
+        return (Request(Intent.SHOPPING, "undo"),)
+    if not actions or any(each.name in ("", "undo") for each in actions):
+        return None
+    # "Add garlic and put it on my list" may be an edit first.
+    is_readable = actions[0].name not in ("have", "out") or all(map(is_a_thing, things_in(actions[0].what)))
+    if len(actions) == 1 and is_readable and PATTERNS["plainly"].search(words):
+        return (Request(Intent.SHOPPING, words),)
+    if did in ("shopping", "list") and all(_follows_the_list(turn, each) for each in actions):
+        return (Request(Intent.SHOPPING, words),)
+    names_it = len(actions) == 1 and is_readable and re.search(r"\bthe list\b", words, re.I)
+    if not (names_it or any(each.name == "out" for each in actions)):
+        return None
+    with opened(turn.kitchen.database) as basket:
+        if names_it and basket.rows():
+            return (Request(Intent.SHOPPING, words),)
+        # "We're out of butter" may ask for a swap, and is news for the pantry whatever it asks.
+        for thing in (thing for each in actions if each.name == "out" for thing in things_in(each.what)):
+            with suppress(BadInput):
+                basket.run_out(thing)
+                turn.notices.append(f"The pantry no longer has {thing}.")
     return None
+
+
+def _follows_the_list(turn: Turn, action: Action) -> bool:
+    """Not "remove the nuts" or "add more garlic", where the open recipe has them."""
+    if action.name not in _FOLLOWING or not all(map(is_a_thing, things_in(action.what))):
+        return False
+    own = {food for item in turn.recipe.ingredients for food in item.foods} if turn.version else set()
+    named = [each.food for each in find_foods(action.what)]
+    if action.name in ("have", "out"):
+        return bool(named) and all(Ingredient(each).known for each in things_in(action.what))
+    is_own = any(each.is_a(food.name) or each.group == food.name for food in named for each in own)
+    return action.name not in ("add", "remove") or (bool(action.what) and not is_own)

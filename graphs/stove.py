@@ -11,7 +11,7 @@ from tools.recipe.recipe import Recipe
 
 
 class Stove:
-    """A place is a step of one version, and is carried over to whichever version of that dish is open.
+    """Each dish has its own place: a step of one version, carried over to whichever version is open.
 
     `version` is the open one, where a turn has gone past what is stored.
     """
@@ -24,18 +24,13 @@ class Stove:
         self.timers = Timers(database, conversation)
 
     def step(self) -> int | None:
-        """None outside cook mode, and while another dish is open."""
-        rows = self._database.rows(
-            "SELECT version, step FROM places WHERE conversation = ?", self._conversation
-        )
-        if not (rows and (number := self._open())):
+        """None where the open dish is not being cooked."""
+        if not (place := self._place()):
             return None
-        version, step = rows[0]
-        if version == number:
-            return int(step)
-        then, now = self._dialogues.version(version), self._dialogues.version(number)
-        is_same_dish = (then.original or version) == (now.original or number)
-        return _carried(step, then.recipe, now.recipe) if is_same_dish and now.recipe.steps else None
+        (version, step), recipe = place, self._recipe()
+        if version == self._open():
+            return step
+        return _carried(step, self._dialogues.version(version).recipe, recipe) if recipe.steps else None
 
     def cooking(self) -> Cooking:
         from tools.cook.cards import cards_of
@@ -52,17 +47,31 @@ class Stove:
                 f"{recipe.title} has {steps} step{'s' * (steps != 1)}, so there is no step {step}."
             )
         with self._database.transaction():
+            if step != self.step():
+                self.timers.drop_finished()
+            self.leave()
             insert = "INSERT OR REPLACE INTO places VALUES (?, ?, ?)"
             self._database.rows(insert, self._conversation, self._open(), step)
             self._dialogues.touch(self._conversation)
 
     def leave(self) -> None:
-        self._database.rows("DELETE FROM places WHERE conversation = ?", self._conversation)
+        if place := self._place():
+            delete = "DELETE FROM places WHERE conversation = ? AND version = ?"
+            self._database.rows(delete, self._conversation, place[0])
 
     def start(self, timing: Timing) -> Timer:
         with self._database.transaction():
             self._dialogues.touch(self._conversation)
             return self.timers.start(timing)
+
+    def _place(self) -> tuple[int, int] | None:
+        places = self._database.rows(
+            "SELECT version, step FROM places WHERE conversation = ?", self._conversation
+        )
+        if not (places and (number := self._open())):
+            return None
+        dish = self._dialogues.dish(number)
+        return next((place for place in places if self._dialogues.dish(place[0]) == dish), None)
 
     def _open(self) -> int | None:
         dialogue = None if self._version else self._dialogues.load(self._conversation)

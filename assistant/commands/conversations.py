@@ -1,5 +1,6 @@
 """Stored conversations."""
 
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -25,3 +26,44 @@ def show(
             raise BadInput("No recipe is open in that conversation.")
         output.result(found, output.recipe_data(found), as_json=as_json)
         output.warn(chat.warnings)
+
+
+conversations = typer.Typer()
+app.add_typer(conversations, name="conversations")
+
+
+@conversations.callback(invoke_without_command=True)
+def listing(context: Context, limit: Annotated[int, Option(min=1)] = 20, as_json: Json = False) -> None:
+    """List conversations, the latest first, or resume or delete one."""
+    from assistant.conversation import summaries
+
+    if context.invoked_subcommand:
+        return
+    with opened(context) as sous:
+        found = summaries(sous, limit)
+    times = [datetime.fromtimestamp(each.updated).astimezone() for each in found]
+    rows = list(zip(found, times, strict=True))
+    lines = [f"{each.id}  {when:%Y-%m-%d %H:%M}  {each.title} · {each.last_words}" for each, when in rows]
+    data = [each._asdict() | {"updated": when.isoformat(timespec="seconds")} for each, when in rows]
+    output.result("\n".join(lines) or "There are no conversations yet.", data, as_json=as_json)
+
+
+@conversations.command("delete")
+def delete_one(context: Context, id: str, as_json: Json = False) -> None:
+    """Delete a conversation with its messages and timers. Saved recipes and the shopping list stay."""
+    from assistant.conversation import delete
+
+    with opened(context) as sous:
+        delete(sous, id)
+    output.result(f"Deleted {id}.", {"deleted": id}, as_json=as_json)
+
+
+@conversations.command()
+def resume(context: Context, id: str) -> None:
+    """Open the chat on a conversation."""
+    from assistant.cli import _chat
+    from assistant.conversation import bring_forward
+
+    with opened(context) as sous:
+        bring_forward(sous, id)
+    _chat(context.obj, resume=True)

@@ -1,11 +1,15 @@
 """A recipe as one card a step."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from tools.cook.portions import amounts_by_step
 from tools.cook.timers import Timing
-from tools.recipe.links import first_uses
+from tools.cook.timings import timings_of
+from tools.cook.uses import as_written
+from tools.recipe.flow.building import flow_of
+from tools.recipe.flow.reading import sentences_of
 from tools.recipe.recipe import Recipe
-from tools.recipe.timing import durations_in
 
 
 @dataclass(frozen=True)
@@ -17,18 +21,27 @@ class Card:
     """What to measure for this step, a line each."""
     timers: tuple[Timing, ...]
 
+    def written(self, steps: int) -> str:
+        lines = (*(f"• {amount}" for amount in self.amounts), *(f"Timer · {each}" for each in self.timers))
+        return "\n".join((f"Step {self.number} of {steps}. {self.text}", *lines))
+
 
 def cards_of(recipe: Recipe) -> list[Card]:
-    first = first_uses(recipe)
-    return [
+    return list(_cards(recipe))
+
+
+# A screen asks again at every tick of a timer.
+@lru_cache(8)
+def _cards(recipe: Recipe) -> tuple[Card, ...]:
+    flow = flow_of(recipe)
+    sentences = sentences_of(as_written(recipe))
+    amounts, timings = amounts_by_step(flow, sentences), timings_of(flow, sentences)
+    return tuple(
         Card(
             number,
             str(step),
-            tuple(str(item) for line, item in enumerate(recipe.ingredients) if first.get(line) == number - 1),
-            tuple(
-                Timing(f"step {number}", each.least * 60, each.most * 60, step=number)
-                for each in durations_in(str(step))
-            ),
+            tuple(amounts.get(number - 1, ())),
+            tuple(each for each in timings if each.step == number),
         )
         for number, step in enumerate(recipe.steps, 1)
-    ]
+    )

@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 
@@ -60,6 +60,8 @@ class Timer:
     """The step that it was taken from."""
     told: bool = False
     """A reply has said that it is due."""
+    dismissed: bool = False
+    """Kept out of sight until the cook moves on, so that "start the timer" goes on to the step's next one."""
 
     @property
     def left(self) -> float:
@@ -95,11 +97,21 @@ class Timer:
             self.name, length, time.time() + length, note="" if seconds else self.note, step=self.step
         )
 
+    @property
+    def line(self) -> str:
+        return f"⏰ {self}. {self.note}".strip() if self.due else f"⏱ {self}"
+
     def __str__(self) -> str:
         if not self.due:
             return f"{capitalized(self.name)}: {written_seconds(self.left)} left{', paused' * self.paused}"
         ago = f" ({written_minutes(-self.left / 60)} ago)" if self.left <= -60 else ""
         return f"{capitalized(self.name)}: time is up{ago}"
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    lowered = {each.lower() for each in taken}
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in names if each.lower() not in lowered)
 
 
 def _within_limits(seconds: float) -> float:
@@ -116,19 +128,20 @@ class Timers:
         self._conversation = conversation
 
     def all(self) -> tuple[Timer, ...]:
-        rows = self._database.rows("SELECT body FROM timers WHERE conversation = ?", self._conversation)
-        return tuple(Timer(**each) for (body,) in rows for each in json.loads(body))
+        return tuple(each for each in self._stored() if not each.dismissed)
+
+    def started(self) -> set[str]:
+        """The names of those that run, or that have rung since the cook came to this step."""
+        return {each.name for each in self._stored()}
 
     def start(self, timing: Timing) -> Timer:
         """It takes the place of a timer of that name that is due."""
         name, seconds = one_line(timing.name)[:_LONGEST_NAME] or "timer", _within_limits(timing.seconds)
         with self._database.transaction():
-            others = [each for each in self.all() if not (each.due and each.name.lower() == name.lower())]
-            if len(others) >= MAX_TIMERS:
+            others = [each for each in self._stored() if not (each.due and each.name.lower() == name.lower())]
+            if sum(not each.dismissed for each in others) >= MAX_TIMERS:
                 raise BadInput(f"There can be at most {MAX_TIMERS} timers; cancel some.")
-            taken = {each.name.lower() for each in others}
-            names = (name if number == 1 else f"{name} {number}" for number in count(1))
-            free = next(each for each in names if each.lower() not in taken)
+            free = unused_name(name, (each.name for each in others))
             timer = Timer(free, seconds, time.time() + seconds, note=timing.note, step=timing.step)
             self._save([*others, timer])
         return timer
@@ -137,18 +150,27 @@ class Timers:
         with self._database.transaction():
             old = self._named(name)
             new = how(old)
-            self._save([new if each == old else each for each in self.all()])
+            self._save([new if each == old else each for each in self._stored()])
         return new
 
     def remove(self, name: str) -> None:
         with self._database.transaction():
-            old = self._named(name)
-            self._save([each for each in self.all() if each != old])
+            old = self.change(name, lambda timer: replace(timer, dismissed=True))
+            self._save([each for each in self._stored() if each != old or (each.due and each.step)])
 
     def newly_due(self) -> list[Timer]:
         """Each is returned once."""
         names = [each.name for each in self.all() if each.due and not each.told]
         return [self.change(name, lambda timer: replace(timer, told=True)) for name in names]
+
+    def drop_finished(self) -> None:
+        """Those that the cook knows to be due."""
+        with self._database.transaction():
+            self._save([each for each in self.all() if not each.told])
+
+    def _stored(self) -> list[Timer]:
+        rows = self._database.rows("SELECT body FROM timers WHERE conversation = ?", self._conversation)
+        return [Timer(**each) for (body,) in rows for each in json.loads(body)]
 
     def _named(self, name: str) -> Timer:
         timers = self.all()

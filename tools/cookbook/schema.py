@@ -43,7 +43,9 @@ MIGRATIONS = [
     [
         "CREATE TABLE step_pictures (key TEXT PRIMARY KEY, jpeg BLOB NOT NULL, seconds REAL)",
         # Apart from a conversation's state, so that a timer can be changed while a turn is under way.
-        "CREATE TABLE places (conversation TEXT PRIMARY KEY, version INTEGER NOT NULL, step INTEGER NOT NULL)",
+        """CREATE TABLE places (
+            conversation TEXT NOT NULL, version INTEGER NOT NULL, step INTEGER NOT NULL,
+            PRIMARY KEY (conversation, version))""",
         "CREATE TABLE timers (conversation TEXT PRIMARY KEY, body TEXT NOT NULL)",
         "CREATE TABLE shopping (id INTEGER PRIMARY KEY CHECK (id = 1), body TEXT NOT NULL)",
     ],

@@ -21,6 +21,11 @@ class Item:
     warnings: tuple[str, ...] = ()
     """What it has against the household's restrictions."""
 
+    @property
+    def line(self) -> str:
+        """With its box and its warnings."""
+        return "  ".join((f"{'☑' if self.ticked else '☐'} {self}", *(f"⚠ {each}" for each in self.warnings)))
+
     def __str__(self) -> str:
         return self.name + f": {self.amount}" * bool(self.amount) + f" ({self.note})" * bool(self.note)
 
@@ -42,10 +47,7 @@ class ShoppingList:
         lines = [f"Shopping list for {joined(self.recipes)}" if self.recipes else "Shopping list"]
         for aisle, items in self.aisles().items():
             lines += ["", aisle]
-            for item in items:
-                lines.append(
-                    "  ".join((f"{'☑' if item.ticked else '☐'} {item}", *(f"⚠ {w}" for w in item.warnings)))
-                )
+            lines += (item.line for item in items)
         if not self.items:
             lines = [*lines, "Nothing to buy."] if self.recipes else ["The shopping list is empty."]
         if self.at_home:

@@ -1,0 +1,232 @@
+import json
+import sqlite3
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+from assistant import Assistant, BadInput, Recipe
+from assistant.cli import app
+from assistant.conversation import delete, summaries
+from graphs.events import Cooking
+from graphs.stove import _carried
+from tests.support import OMELETTE, ScriptedModel
+from tools.base.database import Database
+from tools.cook.orders import is_plain, read_orders
+from tools.cook.timers import Timer
+from tools.cookbook.schema import MIGRATIONS
+
+STEAK = Recipe.from_lines(
+    "Steak",
+    ["2 steaks", "60 g butter", "200 g green beans"],
+    [
+        "Melt half the butter in a pan.",
+        "Sear the steaks for 3–4 minutes per side.",
+        "Boil the green beans for 5 minutes. Toss with the remaining butter.",
+    ],
+)
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Stops the wall clock, and moves it on by so many minutes."""
+    now = [time.time()]
+    monkeypatch.setattr(time, "time", lambda: now[0])
+    return lambda minutes: now.__setitem__(0, now[0] + minutes * 60)
+
+
+@pytest.fixture
+def plain_sous():
+    with Assistant(starter_cookbook=False, chat_model=ScriptedModel()) as sous:
+        yield sous
+
+
+@pytest.fixture
+def chat(plain_sous, wait):
+    chat = plain_sous.conversation()
+    chat.open(STEAK)
+    return chat
+
+
+def left(chat):
+    return {each.name: round(each.left) for each in chat.cooking.timers}
+
+
+def test_stepping_through(chat):
+    said = [
+        "let's cook",
+        "done, next",
+        "repeat",
+        "back",
+        "back",
+        "step 3",
+        "what's step 1",
+        "step 9",
+        "hang on",
+        "carry on",
+    ]
+    assert [chat.send(each) and chat.cooking.step for each in said] == [1, 2, 2, 1, 1, 3, 3, 3, 3, 3]
+    assert "last step" in chat.send("next").text
+    assert chat.cooking is None
+    assert "Step 3 of 3" in chat.send("back").text
+
+
+def test_scaling_in_mid_cook_keeps_the_place_and_shows_the_new_amounts(chat):
+    chat.go_to_step(3)
+    *_, cooking, reply = chat.stream("/scale x2")
+    assert isinstance(cooking, Cooking)
+    assert cooking.card.amounts == ("400 g green beans", "60 g butter")
+    assert "• 60 g butter" in reply.text
+
+
+@pytest.mark.parametrize(("steps", "expected"), [("Xabc", 3), ("bc", 1), ("ac", 2), ("aBc", 2), ("a", 1)])
+def test_the_place_follows_its_step_through_an_edit(steps, expected):
+    assert _carried(2, *(Recipe.from_lines("", [], each) for each in ("abc", steps))) == expected
+
+
+def test_each_dish_keeps_its_own_place(chat):
+    chat.go_to_step(2)
+    chat.open(Recipe.from_text(OMELETTE))
+    assert chat.cooking is None
+    chat.go_to_step(3)
+    chat.send("/undo")
+    assert (chat.cooking.title, chat.cooking.step) == ("Steak", 2)
+
+
+def test_timers_outlast_a_restart_and_are_told_once(chat, wait):
+    chat.send("step 2")
+    chat.send("start the timer")
+    chat.send("/cook set a pasta timer for 9 minutes")
+    wait(4)
+    with Assistant(starter_cookbook=False, chat_model=ScriptedModel()) as again:
+        resumed = again.conversation(chat.id)
+        told = resumed.send("/help").text
+        assert told.startswith(
+            "⏰ Sear steaks, first side: time is up (1 min ago). It may need up to 1 min more."
+        )
+        assert resumed.messages()[-1].text == told
+        assert "⏰" not in resumed.send("/help").text
+        resumed.send("stop")
+        resumed.send("start the timer")
+        assert left(resumed) == {"pasta": 300, "sear steaks, second side": 180}
+
+
+def test_changing_one_of_several_timers(chat, wait):
+    chat.start_timer(600, "rice")
+    chat.start_timer(300, "sauce")
+    assert chat.send("pause the timer").text == "Which timer: rice or sauce?"
+    chat.send("the second")
+    wait(2)
+    chat.send("resume the timer")
+    chat.send("/cook add 2 minutes to the rice timer")
+    assert chat.send("how long is left?").text == "Rice: 10 min left.\nSauce: 5 min left."
+    assert "No timer is called that" in chat.send("cancel the oven timer").text
+    chat.send("cancel the 5 minute timer")
+    chat.send("set a timer")
+    chat.send("4")
+    assert left(chat) == {"rice": 600, "timer": 240}
+
+
+def test_timers_need_no_recipe_and_refuse_nonsense(plain_sous, wait):
+    chat = plain_sous.conversation()
+    assert [chat.start_timer(60, "tea").name for _ in range(2)] == ["tea", "tea 2"]
+    wait(5)
+    assert round(plain_sous.conversation(chat.id).extend_timer("tea", 30).left) == 30
+    for seconds in (0, -1, float("nan"), 1e12):
+        with pytest.raises(BadInput):
+            chat.start_timer(seconds)
+
+
+@pytest.mark.parametrize(
+    ("words", "move", "orders"),
+    [
+        ("timer for forty-five minutes called bread", None, [("start", 45, "bread")]),
+        ("set a timer for 1h30", None, [("start", 90, "")]),
+        ("egg timer, 6 minutes 30 seconds", None, [("start", 6.5, "egg")]),
+        ("timer 90s", None, [("start", 1.5, "")]),
+        ("pasta's in, time 9 minutes for me", None, [("start", 9, "pasta")]),
+        (
+            "two timers: 10 for the rice and 4 for the beans",
+            None,
+            [("start", 10, "rice"), ("start", 4, "beans")],
+        ),
+        ("remind me to add the peas in 5", None, [("start", 5, "add the peas")]),
+        ("take a minute off the timer", None, [("shorten", 1, "")]),
+        ("cancel the rice timer, it's done", None, [("cancel", None, "rice")]),
+        ("next, and start the timer", "next", [("start", None, "")]),
+        ("it's been 10 minutes, what now?", "next", []),
+        ("the oven's up to 200, what's next", "next", []),
+        ("hold on a sec", "hold", []),
+        ("wait, I'm not done yet", "hold", []),
+    ],
+)
+def test_reading_orders(words, move, orders):
+    found, timed = read_orders(words)
+    assert (found and found.name) == move
+    assert [(each.verb, each.length and each.length.least, each.name) for each in timed] == orders
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "why does step 3 need a lid?",
+        "make step 2 shorter",
+        "double it and set a timer for 10 minutes",
+        "how long do I cook the pasta?",
+        "what should I set the timer for?",
+        "I don't have a timer",
+        "add 5 minutes to the baking time",
+        "go back to the original",
+        "next time use less salt",
+        "cook it in the air fryer",
+    ],
+)
+def test_questions_and_edits_are_left_to_the_router(words):
+    assert not is_plain(words, cooking=True, has_recipe=True, timers=[Timer("pasta", 60, 0)])
+
+
+def test_listing_and_deleting_conversations(plain_sous, chat, wait):
+    chat.send("let's cook")
+    chat.send("/scale x2")
+    wait(1)
+    other = plain_sous.conversation()
+    other.open(Recipe.from_text(OMELETTE))
+    assert [(each.id, each.title) for each in summaries(plain_sous)] == [
+        (other.id, "Cheese Omelette"),
+        (chat.id, "Steak"),
+    ]
+    assert summaries(plain_sous)[1].last_words == "/scale x2"
+    delete(plain_sous, chat.id)
+    assert plain_sous.conversations() == [other.id]
+    assert other.recipe.title == "Cheese Omelette"
+    assert "Steak" not in "".join(sqlite3.connect(plain_sous.settings.home / "sous.db").iterdump())
+    with pytest.raises(BadInput, match="no conversation"):
+        delete(plain_sous, chat.id)
+
+
+def test_a_conversation_from_before_cook_mode_goes_on(tmp_path):
+    old = Database(tmp_path / "sous.db", MIGRATIONS[:2])
+    body = {"recipe": STEAK.to_dict(), "asked": [], "original": None, "requests": []}
+    old.rows("INSERT INTO versions VALUES (1, NULL, ?)", json.dumps(body))
+    old.rows(
+        "INSERT INTO conversations VALUES ('old', ?, 1)", '{"version": 1, "guests": [], "last_told": null}'
+    )
+    old.close()
+    with Assistant(home=tmp_path, chat_model=ScriptedModel()) as sous:
+        assert "Step 1 of 3" in sous.conversation("old").send("let's cook").text
+
+
+def test_the_commands(tmp_path):
+    def run(*words):
+        result = CliRunner().invoke(app, [*map(str, words), "--json"], catch_exceptions=False)
+        return json.loads(result.stdout)
+
+    (file := tmp_path / "steak.md").write_text(str(STEAK), "utf-8")
+    assert run("cook", file)[2]["amounts"] == ["200 g green beans", "30 g butter"]
+    run("cook", file, "--step", 2)
+    assert run("cook", "--say", "next")["step"] == 3
+    assert run("cook", "--say", "timer for 1 second", "--wait")["timers"][0]["due"]
+    (listed,) = run("conversations")
+    assert listed["title"] == "Steak"
+    run("conversations", "delete", listed["id"])
+    assert run("conversations") == []

@@ -1,0 +1,94 @@
+"""A cook's words made regular: digits for numbers, "#" for lengths of time, and one clause at a time."""
+
+import re
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from tools.base.data import load_toml
+from tools.base.text import folded
+from tools.cook.lengths import lengths_in
+from tools.recipe.amounts import splice
+from tools.recipe.foods import food_named
+from tools.recipe.timing import Duration
+
+ORDERS = load_toml(__file__, "orders.toml")
+NAME = r"(?:(?!(?:and|then|but)\b)[a-z0-9#()-]+ ){0,4}?"
+PATTERNS = {
+    name: re.compile(pattern.replace("NAME ", "NAME").replace("NAME", NAME))
+    for name, pattern in ORDERS["patterns"].items()
+}
+
+_ONES = ORDERS["words"]["ones"].split()
+_TENS = re.compile(rf"\b({'|'.join(ORDERS['tens'])})(?:[ -]({'|'.join(_ONES[:9])}))?\b")
+# "The next one" and "one for the rice" count nothing.
+_SMALL = re.compile(
+    rf"\b({'|'.join(_ONES[1:])}|(?:(?<=step )|(?<=back ))one|one(?= (?:more )?(?:min|hour|sec|and a half)))\b"
+    r"(?![ -]quarters)"
+)
+_NTH_STEP = re.compile(rf"\b(?:the )?(?:({'|'.join(ORDERS['ordinals'])})|(\d+)(?:st|nd|rd|th)) step\b")
+_HOURS_AND_BARE = re.compile(r"\b(\d+ ?(?:h|hrs?|hours?)) ?(\d\d?)\b(?! ?(?:m|sec))")
+_BARE_SECONDS = re.compile(r"\b(\d+) ?s\b")
+_BARE_MINUTES = re.compile(
+    r"(\b(?:timer|alarm|for|in|to|by|another|add|snooze|time|and) |: )(\d+(?:\.\d+)?)"
+    r"(?=$|[,!?;]|\.(?!\d)| (?:for|and|more|please|to the|on the)\b)"
+)
+_TIMED = re.compile(r"\b(?:timers?|alarm|remind|ping|buzz|alert|wake|snooze|set one)\b")
+_BREAK = re.compile(r"[,;!?]|\.(?!\d)|:(?!\d)| - | (?:and then|then|and|so|but) ")
+_FILLER = re.compile(rf"^(?:(?:{ORDERS['filler']})\b ?)+|(?: (?:{ORDERS['filler']}))+$")
+_ENDS_IN_NOW = re.compile(r"\b(?:now wh?[ao]t|what (?:do \w+ do )?now|and now)\b")
+
+
+class Clause(NamedTuple):
+    text: str
+    lengths: tuple[Duration, ...]
+    """One for each "#"."""
+
+
+def clauses_in(words: str) -> list[Clause]:
+    """Those that are only filler are left out."""
+    text = _regular(words)
+    lengths = lengths_in(text)
+    marks = (
+        (each.start, each.end, "# more" if " more " in text[each.start : each.end] else "#")
+        for each in lengths
+    )
+    clauses, waiting = [], iter(lengths)
+    for piece in _BREAK.split(splice(text, marks)):
+        if bare := _FILLER.sub("", _ENDS_IN_NOW.sub("next", piece.strip())).strip():
+            clauses.append(Clause(bare, tuple(next(waiting) for _ in range(bare.count("#")))))
+    return clauses
+
+
+def _regular(words: str) -> str:
+    text = re.sub(
+        r"(\w+)['’]s\b", lambda found: f"{found[1]} is" if food_named(found[1]) else found[0], folded(words)
+    )
+    text = " ".join(re.sub("['’]", "", re.sub('["“”#]', " ", text)).split())
+    text = re.sub(r"\ba sec\b", "a moment", text)
+    text = re.sub(r"[a-z]{3,9}", lambda found: _spelled(found[0]), text)
+    text = _TENS.sub(
+        lambda found: str(ORDERS["tens"][found[1]] + ((found[2] and _ONES.index(found[2]) + 1) or 0)), text
+    )
+    text = _SMALL.sub(lambda found: str(_ONES.index(found[1]) + 1), text)
+    text = _NTH_STEP.sub(lambda found: f"step {found[2] or ORDERS['ordinals'][found[1]]}", text)
+    text = re.sub(r"\banother (?=minute|hour)", "another 1 ", text)
+    text = _BARE_SECONDS.sub(r"\1 sec", _HOURS_AND_BARE.sub(r"\1 \2 min", text))
+    # A number after "cancel timer" is a name.
+    if (
+        _TIMED.search(text)
+        and not lengths_in(text)
+        and not re.match(r"(?:cancel|stop|pause|resume|dismiss)", text)
+    ):
+        text = _BARE_MINUTES.sub(r"\1\2 min", text)
+    return re.sub(r"^(?:set |start )?\d timers:? (?=\d)", "timer ", text)
+
+
+def _spelled(word: str) -> str:
+    """Two letters swapped, or one doubled or undoubled: "netx", "timmer". "Simmer" and "time" stay."""
+
+    def undoubled(text: str) -> list[str]:
+        return sorted(re.sub(r"(.)\1", r"\1", text))
+
+    close = get_close_matches(word, ORDERS["spelled"], 1, 0.7)
+    is_slip = close and word[0] == close[0][0] and undoubled(word) == undoubled(close[0])
+    return close[0] if is_slip and word != "timers" and not food_named(word) else word
