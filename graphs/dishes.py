@@ -21,7 +21,7 @@ class Dish(NamedTuple):
 
 
 def open_dish(turn: Turn) -> Dish | None:
-    return turn.version and Dish(turn.recipe, turn.version.original or turn.dialogue.version)
+    return Dish(turn.recipe, turn.version.original or turn.dialogue.version) if turn.version else None
 
 
 def pointed_at(turn: Turn, what: str) -> list[Dish]:

@@ -67,6 +67,8 @@ def _act(turn: Turn, basket: Basket, action: Action) -> bool:
         case "undo":
             basket.undo()
             turn.say("I took back the last change to the shopping list.")
+        case "clear" if not basket.rows():
+            pass
         case "clear" | "clear_ticked":
             basket.clear(only_ticked=action.name != "clear")
             cleared = "the shopping list" if action.name == "clear" else "what was ticked off"
@@ -115,9 +117,9 @@ def _add(turn: Turn, basket: Basket, action: Action) -> bool:
     for dish in dishes:
         entry = basket.entry_for(*dish)
         recipe = _in_batches(dish.recipe, batches, entry.recipe if entry else None)
-        if is_bare and entry and entry.recipe.ingredients == recipe.ingredients:
+        if is_bare and entry and not entry.is_behind(dish.recipe):
             continue
-        turn.say(_OUTCOMES[basket.add_recipe(recipe, dish.number)].format(title=recipe.title))
+        turn.say(_OUTCOMES[basket.add_recipe(recipe, dish.number, dish.recipe)].format(title=recipe.title))
         turn.dialogue.listed = dish.number or turn.dialogue.listed
     turn.say(*run_errand(basket, Action("add", ", ".join(things))))
     turn.say(*run_errand(basket, Action("remove", action.without)))
@@ -137,7 +139,7 @@ def _hint(turn: Turn, basket: Basket) -> str:
         return ""
     if not (entry := basket.entry_for(*dish)):
         return f'{dish.recipe.title} is not on it; say "add this to the list" if it should be.'
-    is_stale = entry.recipe.ingredients != dish.recipe.ingredients
+    is_stale = entry.is_behind(dish.recipe)
     return f'It has {entry.label} as it was added; say "update the list" for the open version.' * is_stale
 
 
@@ -151,12 +153,15 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if not actions or any(each.name in ("", "undo") for each in actions):
         return None
     # "Add garlic and put it on my list" may be an edit first.
-    is_readable = actions[0].name not in ("have", "out") or all(map(is_a_thing, things_in(actions[0].what)))
-    if len(actions) == 1 and is_readable and PATTERNS["plainly"].search(words):
+    first = actions[0]
+    names_things = first.name not in ("have", "out", "keep") or all(map(is_a_thing, things_in(first.what)))
+    is_one = len(actions) == 1 and names_things
+    is_for_pantry = first.name in ("pantry", "clear_pantry", "keep", "unkeep") and "pantry" in words.lower()
+    if is_one and (is_for_pantry or PATTERNS["plainly"].search(words)):
         return (Request(Intent.SHOPPING, words),)
     if did in ("shopping", "list") and all(_follows_the_list(turn, each) for each in actions):
         return (Request(Intent.SHOPPING, words),)
-    names_it = len(actions) == 1 and is_readable and re.search(r"\bthe list\b", words, re.I)
+    names_it = is_one and PATTERNS["the_list"].search(words)
     if not (names_it or any(each.name == "out" for each in actions)):
         return None
     with opened(turn.kitchen.database) as basket:

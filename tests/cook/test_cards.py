@@ -105,6 +105,8 @@ def test_the_parts_add_up_to_the_line(first, second, factor):
         ),
         ("Bake 10 minutes. Turn, and bake 5 additional minutes.", ["bake: 10 min", "bake 2: 5 min"]),
         ("Roast 40 minutes, adding the onion for the last 5 minutes.", ["roast: 40 min"]),
+        ("Bake between 35 and 40 minutes.", ["bake: 35–40 min"]),
+        ("Fry 3 minutes a side, 6 minutes in all.", ["fry, first side: 3 min", "fry, second side: 3 min"]),
         ("Can be made 2 days ahead. Store for up to 1 week.", []),
     ],
 )

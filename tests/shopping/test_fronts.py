@@ -28,6 +28,13 @@ def chat(plain_sous):
     return chat
 
 
+def tell(sous, chat, words):
+    """Past the reader of allergies, which would load the text encoder."""
+    turn = Turn(sous._kitchen, chat.id, words)
+    shopping.shopping(turn, words)
+    turn.finish()
+
+
 def to_buy(sous):
     return {item.name: item.amount for item in sous.shopping.list.items if not item.ticked}
 
@@ -84,9 +91,8 @@ def test_a_bad_item_changes_nothing(plain_sous, line):
 def test_requests(plain_sous, chat, words, changes):
     chat.send("/shopping")
     expected = to_buy(plain_sous) | changes
-    *_, listed, _ = chat.stream(f"/shopping {words}")
+    tell(plain_sous, chat, words)
     assert to_buy(plain_sous) == {name: amount for name, amount in expected.items() if amount is not None}
-    assert listed == Listed(plain_sous.shopping.list)
 
 
 def test_scaling_changes_the_list_only_when_asked(plain_sous, chat):
@@ -94,10 +100,17 @@ def test_scaling_changes_the_list_only_when_asked(plain_sous, chat):
     chat.send("/scale x2")
     assert "update the list" in chat.send("show my list").text
     assert to_buy(plain_sous)["eggs"] == "2"
-    chat.send("update the list")
+    *_, listed, _ = chat.stream("update the list")
+    assert listed == Listed(plain_sous.shopping.list)
     chat.open(EGGS)
     chat.send("one shopping list for both recipes")
     assert to_buy(plain_sous)["eggs"] == "8"
+
+
+def test_asking_again_keeps_a_second_batch(plain_sous, chat):
+    for words in ("shopping list", "/shopping add another batch", "shopping list"):
+        chat.send(words)
+    assert to_buy(plain_sous)["eggs"] == "4"
 
 
 def test_undo_after_the_list_leaves_the_recipe_alone(plain_sous, chat):
@@ -107,7 +120,7 @@ def test_undo_after_the_list_leaves_the_recipe_alone(plain_sous, chat):
 
 
 def test_fresh_food_is_at_home_only_until_the_list_is_cleared(plain_sous, chat):
-    chat.send("/shopping I have eggs and flour")
+    tell(plain_sous, chat, "I have eggs and flour")
     assert set(plain_sous.shopping.pantry) == {"eggs", "flour"}
     plain_sous.shopping.clear()
     assert plain_sous.shopping.pantry == ("flour",)
@@ -121,6 +134,8 @@ def test_fresh_food_is_at_home_only_until_the_list_is_cleared(plain_sous, chat):
         "I have a nut allergy",
         "what can I make from my pantry?",
         "add sugar to the batter",
+        "give me the list of ingredients",
+        "replace the milk with something from my pantry",
     ],
 )
 def test_edits_and_questions_after_the_list_are_left_to_the_router(plain_sous, chat, words):

@@ -17,6 +17,7 @@ _FURTHER = re.compile(
     r"(?P<unit>seconds?|minutes?|hours?)\b",
     re.I,
 )
+_BETWEEN = re.compile(rf"\bbetween ({NUMBER}) and ({NUMBER} (?:second|minute|hour)s)\b", re.I)
 _ADDED = re.compile(r",? ?(?:and )?")
 
 
@@ -52,4 +53,7 @@ def _worded(text: str) -> Iterator[Duration]:
         yield lasting((float(parse_number(found["whole"])) + 0.5) * per_unit, found)
     for found in _FURTHER.finditer(text):
         for each in durations_in(f"{found['number']} {found['unit']}"):
+            yield each._replace(start=found.start(), end=found.end())
+    for found in _BETWEEN.finditer(text):
+        for each in durations_in(f"{found[1]} to {found[2]}"):
             yield each._replace(start=found.start(), end=found.end())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tools.cook.speech import ORDERS, PATTERNS, Clause, clauses_in
@@ -95,8 +95,9 @@ def _timer_orders(clauses: Sequence[Clause]) -> list[TimerOrder]:
         if by_length and verb != "start":
             named = lengths.pop(text[: text.rindex("# ", 0, by_length.end())].count("#"))
             name = f"{named.least * 60:.0f} s"
-        for length in (lengths if verb == "start" else lengths[:1]) or [None]:
-            orders.append(TimerOrder(verb, length, name, bool(PATTERNS["every_timer"].search(text)), text))
+        own = lengths if verb == "start" else lengths[:1]
+        order = TimerOrder(verb, None, name, bool(PATTERNS["every_timer"].search(text)), text)
+        orders += [replace(order, length=each) for each in own] or [order]
     return orders
 
 

@@ -63,6 +63,7 @@ def _lengths(text: str) -> list[Duration]:
         elif not (
             _follows("not_a_length", text, each)
             or PATTERNS["not_a_length_after"].match(text, each.end)
+            or (kept and PATTERNS["in_all"].match(text, each.end))
             or (_follows("up_to", text, each) and (kept or each.most > WORDS["longest_up_to_minutes"]))
         ):
             kept.append(each)

@@ -46,8 +46,8 @@ def uses_of(flow: Flow, sentences: Sequence[Sentence]) -> dict[int, list[Use]]:
         if (link.step, portion[1]) in claimed or len(link.meant) != 1:
             continue
         claimed.add((link.step, portion[1]))
-        earlier, item = uses.get(link.meant[0], []), flow.recipe.ingredients[link.meant[0]]
-        is_divided = PATTERNS["divided"].search(item.text) or any(use.portion for use in earlier)
+        earlier, listed = uses.get(link.meant[0], []), flow.recipe.ingredients[link.meant[0]]
+        is_divided = PATTERNS["divided"].search(listed.text) or any(use.portion for use in earlier)
         if not earlier or (is_divided and earlier[0].step <= link.step):
             bare = (
                 use

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from tools.base.database import Database
@@ -30,6 +30,12 @@ class Entry:
     """Its first version in a conversation, by which it is known after a change of title."""
     dropped: list[str] = field(default_factory=list)
     """The keys of the goods that were taken off the list."""
+    source: list[str] = field(default_factory=list)
+    """The lines of the recipe that it was resized from for the list alone, if it was."""
+
+    def is_behind(self, recipe: Recipe) -> bool:
+        """Whether the dish has changed since it was added."""
+        return (self.source or _lines(self.recipe)) != _lines(recipe)
 
     @property
     def label(self) -> str:
@@ -80,16 +86,19 @@ class Basket:
 
         return next(filter(is_same, self.entries), None)
 
-    def add_recipe(self, recipe: Recipe, dish: int | None = None) -> Literal["added", "updated", "same"]:
+    def add_recipe(
+        self, recipe: Recipe, dish: int | None = None, source: Recipe | None = None
+    ) -> Literal["added", "updated", "same"]:
+        new = Entry(recipe, dish, source=_lines(source) if source else [])
         if not recipe.ingredients:
             raise BadInput(f"{recipe.title} lists no ingredients.")
         if old := self.entry_for(recipe, dish):
             is_same = old.recipe.ingredients == recipe.ingredients and not old.dropped
-            self.entries[self.entries.index(old)] = Entry(recipe, dish or old.dish)
+            self.entries[self.entries.index(old)] = replace(new, dish=dish or old.dish)
             return "same" if is_same else "updated"
         if len(self.entries) >= MAX_RECIPES:
             raise BadInput(f"The shopping list can hold at most {MAX_RECIPES} recipes.")
-        self.entries.append(Entry(recipe, dish))
+        self.entries.append(new)
         return "added"
 
     def add_line(self, line: str) -> None:
@@ -196,6 +205,10 @@ class Basket:
         for entry in self.entries:
             if any(need.good.key == good.key for need in entry.needs):
                 entry.dropped.append(good.key)
+
+
+def _lines(recipe: Recipe) -> list[str]:
+    return list(map(str, recipe.ingredients))
 
 
 def _needs(lines: Sequence[str]) -> list[Need]:

@@ -28,6 +28,7 @@ _PARTS = {"juice": "juice", "zest": "zest", "rind": "zest"}
 _PART = re.compile(rf"\b({'|'.join(_PARTS)})(?:d|ed)?\b", re.I)
 _FREE_FROM = re.compile(r"\b(?:(?:gluten|dairy|lactose|nut|egg|soy|sugar)[ -]free|vegan)\b", re.I)
 _SOMETHING_ELSE = re.compile(r" or (?![\d¼-¾]+ (?:large|medium|small))(?=.*\d)| into | plus ")
+_NO_INGREDIENT = re.compile(r":$|^\*.*\b(?:available|found|sold)\b", re.I)
 _AND = re.compile(r" ?(?:,|,? and|&) ", re.I)
 
 
@@ -82,8 +83,8 @@ class Need:
 
 @lru_cache(8192)
 def needs_of(line: Ingredient) -> tuple[Need, ...]:
-    """Several for "salt and pepper" and "2 eggs plus 1 yolk"; none for a heading."""
-    if line.text.endswith(":") and not line.quantity:
+    """Several for "salt and pepper" and "2 eggs plus 1 yolk"; none for a heading or a footnote."""
+    if _NO_INGREDIENT.search(line.text) and not line.quantity:
         return ()
     return tuple(_as_bought(need) for part in _halves(line) for need in _needs(part))
 
@@ -174,12 +175,14 @@ def _measured(
     other = _SOMETHING_ELSE.search(line.text, main.end)
     same = [each for each in amounts if each.quantity.unit and (not other or each.start < other.start())]
     weighed = next((each for each in same if each.scales and _kind(each.quantity) == "mass"), None)
-    quantity, weight = main.quantity * line.factor, weighed and weighed.quantity * line.factor
+    quantity, weight = main.quantity * line.factor, weighed.quantity * line.factor if weighed else None
     if main.quantity.unit:
         quantity = weight if weight and _kind(quantity) == "volume" and not _is_liquid(line) else quantity
         return quantity, Measure(_kind(quantity)), None
-    # A length after the name is that of the cut.
-    sizes = (each for each in same if _kind(each.quantity) != "length" or each.start < line.reading.name_end)
+    # A length after the name, or that of a slice, is the cut's.
+    is_cut = piece in ("slice", "strip") or re.search(r"\dx\d", line.text)
+    reach = 0 if is_cut else line.reading.name_end
+    sizes = (each for each in same if _kind(each.quantity) != "length" or each.start < reach)
     each = next((_as_labelled(each.quantity) for each in sizes if not each.scales), "")
     return quantity, Measure("count", DATA["spelled"].get(piece, piece), each), weight
 

@@ -9,7 +9,9 @@ from tools.recipe.foods import find_foods
 from tools.recipe.words import blanked
 
 REQUESTS = load_toml(__file__, "requests.toml")
-PATTERNS = {name: re.compile(pattern, re.I) for name, pattern in REQUESTS["patterns"].items()}
+PATTERNS: dict[str, re.Pattern[str]] = {
+    name: re.compile(pattern, re.I) for name, pattern in REQUESTS["patterns"].items()
+}
 _ACTIONS = [
     (
         row["name"],

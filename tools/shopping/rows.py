@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from tools.base.text import folded, joined
 from tools.recipe.ingredient import Ingredient
@@ -107,7 +108,7 @@ def _add_up(row: Row, stocks: list[Need]) -> None:
             row.notes.append(f"{'besides' if used else 'check'} the {stock.line} at home")
         if stock.quantity and used:
             # What is left of it may serve another row, as butter does for unsalted butter.
-            rest = 1 - used
+            rest = Fraction(1 - used)
             stocks[place] = replace(
                 stock, quantity=stock.quantity * rest, weight=stock.weight and stock.weight * rest
             )

@@ -101,24 +101,22 @@ def _grams_in(measure: Measure, good: Good) -> Fraction | None:
 
 def _total(measure: Measure, group: list[tuple[Need, Fraction]]) -> Total:
     needs = [need for need, _ in group]
-    is_rough = any(
-        need.is_rough or (need.measure != measure and not need.weight and not need.measure.each)
-        for need in needs
+    is_stated = measure == MASS and all(
+        each.weight or each.measure.each or each.measure == MASS for each in needs
     )
+    is_rough = any(need.is_rough or (need.measure != measure and not is_stated) for need in needs)
     amount = sum((amount for _, amount in group), Fraction(0))
     if measure.kind != "count":
-        own = [need for need in needs if need.measure == measure]
-        largest = max(
-            own,
-            key=lambda need: (
-                need.quantity.unit.system != "spoon" if need.quantity and need.quantity.unit else False,
-                need.amount,
-            ),
-        )
-        return Total(measure, amount, largest.quantity and largest.quantity.unit, is_rough)
+        # A spoon belongs to both systems, so the largest of the other amounts decides.
+        units = [
+            (need.amount, need.quantity.unit) for need in needs if need.measure == measure and need.quantity
+        ]
+        _, unit = max(units, key=lambda each: (each[1] is not None and each[1].system != "spoon", each[0]))
+        return Total(measure, amount, unit, is_rough)
     weights = [need.weight for need in needs if need.weight and need.weight.unit]
     if len(weights) == len(needs) and (unit := weights[0].unit):
-        detail = f"{Quantity(sum((each.to(unit).most for each in weights), Fraction(0)), unit=unit)} in all"
+        detail = f"{Quantity(sum((each.to(unit).most for each in weights), Fraction(0)), unit=unit)}"
+        detail += " in all" * (amount > 1)
     else:
         sizes = {need.size for need in needs}
         large = sum(
