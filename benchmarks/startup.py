@@ -20,7 +20,9 @@ from tools.cookbook.starter_shelf import STARTER
 ROUNDS = 9
 MODEL_ROUNDS = 2
 RECIPE = str(STARTER / "north-america" / "waffles.md")
+DRAWN = b"The recipe will appear here"
 TYPED = b"qzxj"
+HEAVY = ("torch", "numpy", "pydantic")
 # Its arguments are hub names. It loads only the parts that Sous does: of SigLIP, the photo tower.
 PLAIN_LOADING = """
 import sys, transformers as hf
@@ -51,14 +53,14 @@ def python(arguments: Sequence[str], environment: Environment) -> str:
     ).stdout
 
 
-def until_typing_shows(environment: Environment) -> str:
-    """Opens the chat on a terminal, types when it is drawn, and ends it when the letters are on the screen."""
+def chat_until(dialogue: Sequence[tuple[bytes, bytes]], environment: Environment) -> str:
+    """Opens the chat on a terminal that answers no question, and for each pair awaits one and types the other."""
     ours, theirs = pty.openpty()
     terminal = {**environment, "TERM": "xterm-256color", "COLUMNS": "120", "LINES": "40"}
     command, screen = [sys.executable, "-m", "assistant"], b""
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=terminal) as chat:
         try:
-            for awaited, typed in ((b"The recipe will appear here", TYPED), (TYPED, b"")):
+            for awaited, typed in dialogue:
                 while awaited not in screen:
                     if not select.select([ours], [], [], 30)[0]:
                         raise TimeoutError(f"The chat never showed {awaited!r}.")
@@ -76,14 +78,15 @@ def without_models(environment: Environment) -> None:
         "Importing Textual's App": partial(python, ["-c", "from textual.app import App"]),
         "sous --help": partial(python, ["-m", "assistant", "--help"]),
         "sous scale FILE x2": partial(python, ["-m", "assistant", "scale", RECIPE, "x2"]),
-        "The chat shows what is typed": until_typing_shows,
+        "The chat's first frame": partial(chat_until, [(DRAWN, b"")]),
+        "The chat shows what is typed": partial(chat_until, [(DRAWN, TYPED), (TYPED, b"")]),
     }
     imports = {name: start({**environment, "PYTHONPROFILEIMPORTTIME": "1"}) for name, start in starts.items()}
     rounds = [[cost_of(start, environment) for start in starts.values()] for _ in range(ROUNDS)]
     costs = list(map(median, zip(*rounds, strict=True)))
     for name, cost in zip(starts, costs, strict=True):
-        torch = "torch loaded" if re.search(r"\| +torch\b", imports[name]) else "no torch"
-        print(f"{name}: {cost}, {cost.against(costs[0])}, {torch}")
+        loaded = [each for each in HEAVY if re.search(rf"\| +{each}\b", imports[name])]
+        print(f"{name}: {cost}, {cost.against(costs[0])}, loads {', '.join(loaded) or 'nothing heavy'}")
 
 
 def second_process(requests: Sequence[str], environment: Environment) -> None:

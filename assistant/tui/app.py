@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
@@ -15,7 +16,7 @@ from textual.theme import Theme
 from assistant.tui import graphics, themes
 from assistant.tui.alarm import Alarm
 from assistant.tui.backstage import Backstage, Order
-from assistant.tui.news import Stove
+from assistant.tui.news import Running, Stove
 from assistant.tui.pane import Line
 from assistant.tui.places import PLACES, TYPED_PLACES
 from assistant.tui.prompt import Prompt
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 _TICK_SECONDS = 0.25
 _LONGEST_NOTICE = 400
+_LETTERS_READ_A_SECOND = 20
 
 
 class SousApp(App[str], inherit_bindings=False):
@@ -66,6 +68,10 @@ class SousApp(App[str], inherit_bindings=False):
     def on_ready(self) -> None:
         self._ticker = self.set_interval(_TICK_SECONDS, self._tick, pause=True)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
+        # The panes get their text once they know their width. Importing the core sooner would hold that up.
+        self.recipe.call_after_refresh(self._begin)
+
+    def _begin(self) -> None:
         if self._driver and not self.is_headless:
             self._driver.write(self.terminal.question())
         self.backstage.start(resume=self._resume)
@@ -75,8 +81,11 @@ class SousApp(App[str], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
+            drawn_with = self.terminal.graphics
             for key in self.terminal.typed(event):
                 await super().on_event(key)
+            if self.terminal.graphics != drawn_with:
+                self.chat_screen.photo.refresh(recompose=True)
         else:
             await super().on_event(event)
 
@@ -167,22 +176,22 @@ class SousApp(App[str], inherit_bindings=False):
         due = [each for each in self.stove.timers if each.timer.due]
         self.stove = self.stove._replace(timers=[each for each in self.stove.timers if each not in due])
         self.clear_notifications()
-        self.at_the_stove(lambda _: [each.conversation.dismiss_timer(each.timer.name) for each in due])
+        for each in due:
+            self.at_the_stove(partial(_dismiss, each))
 
-    def notify(self, message: str, **how: Any) -> None:  # type: ignore[override]
+    def notify(self, message: str, **how: Any) -> None:
         """A notice may quote a recipe or the cook, so it is never markup."""
-        text = printable(message)
-        super().notify(
-            text[:_LONGEST_NOTICE] + "…" * (len(text) > _LONGEST_NOTICE), **how | {"markup": False}
-        )
+        text, how["markup"] = printable(message), False
+        super().notify(text[:_LONGEST_NOTICE] + "…" * (len(text) > _LONGEST_NOTICE), **how)
 
     def complain(self, why: str) -> None:
         self.notify(why, severity="error", timeout=8)
 
     def pass_on(self, reply: Sequence[Line]) -> None:
         """What Sous says while the chat is out of sight."""
-        if text := "\n".join(line.lead + line.text for line in reply).strip():
-            self.notify(text, timeout=8)
+        warnings_first = sorted(reply, key=lambda line: line.look != "warning")  # A long notice is cut.
+        if text := "\n".join(line.lead + line.text for line in warnings_first).strip():
+            self.notify(text, timeout=min(4 + len(text) / _LETTERS_READ_A_SECOND, 20))
 
     def copy(self, what: str, text: str) -> None:
         self.copy_to_clipboard(text)
@@ -198,6 +207,10 @@ class SousApp(App[str], inherit_bindings=False):
             self._theme_file.write_text(f"{theme.name}\n", "utf-8")
         except OSError as error:
             self.complain(f"Cannot remember the theme in {self._theme_file}: {error.strerror}.")
+
+
+def _dismiss(running: Running, _current: "Conversation") -> None:
+    running.conversation.dismiss_timer(running.timer.name)
 
 
 def run(settings: Mapping[str, Any], resume: bool = False) -> NoReturn:

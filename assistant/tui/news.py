@@ -41,19 +41,15 @@ class Stove(NamedTuple):
     """Of other conversations too, as a pot does not come off the heat with /new."""
 
 
-class News(Message, bubble=False):
-    pass
-
-
 @dataclass
-class Refused(News):
+class Refused(Message, bubble=False):
     """Sous cannot start."""
 
     reason: str
 
 
 @dataclass
-class Opened(News):
+class Opened(Message, bubble=False):
     """Another conversation is now the current one."""
 
     chat: Sequence[Line]
@@ -62,35 +58,35 @@ class Opened(News):
 
 
 @dataclass
-class CommandsKnown(News):
+class CommandsKnown(Message, bubble=False):
     purposes: Mapping[str, str]
 
 
 @dataclass
-class Loading(News):
+class Loading(Message, bubble=False):
     progress: Progress
 
 
 @dataclass
-class Loaded(News):
+class Loaded(Message, bubble=False):
     problem: str = ""
 
 
 @dataclass
-class Working(News):
+class Working(Message, bubble=False):
     news: Progress | Token | Page
     """A page is the draft."""
 
 
 @dataclass
-class Photographed(News):
+class Photographed(Message, bubble=False):
     """The photo that was sent, or the cookbook's of the open dish; empty where there is none."""
 
     jpeg: bytes = b""
 
 
 @dataclass
-class Offered(News):
+class Offered(Message, bubble=False):
     """What the cook might do next."""
 
     suggestions: Sequence[str] = ()
@@ -98,7 +94,7 @@ class Offered(News):
 
 
 @dataclass
-class Rendered(News):
+class Rendered(Message, bubble=False):
     """A page's recipe in another form."""
 
     page: Page
@@ -108,7 +104,7 @@ class Rendered(News):
 
 
 @dataclass
-class Finished(News):
+class Finished(Message, bubble=False):
     """The end of a turn, or of /new or /resume."""
 
     chat: Sequence[Line] = ()
@@ -121,7 +117,7 @@ class Finished(News):
 
 
 @dataclass
-class Answered(News):
+class Answered(Message, bubble=False):
     """What a screen asked for is ready."""
 
     deliver: Callable[[], object]

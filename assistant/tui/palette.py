@@ -17,8 +17,8 @@ _IN_THE_CHAT = {
     "new": ("New conversation", "Ctrl+N"),
     "copy": ("Copy the recipe", "Ctrl+Y · as Markdown, or the code in view"),
     "copy_reply": ("Copy the last reply", "As plain text"),
-    "next_form": ("Code", "F2 · show the recipe, its diagram or its Python"),
-    "widen": ("Wide recipe", "Ctrl+R · give the recipe the whole width, or take it back"),
+    "next_form": ("Code: show the recipe, its diagram or its Python", "F2"),
+    "widen": ("Wide: give the recipe the whole width, or take it back", "Ctrl+R"),
 }
 
 
@@ -36,7 +36,7 @@ def commands(app: "SousApp") -> Iterator[SystemCommand]:
     for name, place in PLACES.items():
         if chat.check_action(f"app.go('{name}')", ()):
             title = f"{place.label}: {place.purpose}"
-            yield SystemCommand(title, f"{place.key.upper()}", partial(app.action_go, name))
+            yield SystemCommand(title, place.key.upper(), partial(app.action_go, name))
     for action, (title, help) in _IN_THE_CHAT.items():
         if chat.check_action(action, ()):
             yield SystemCommand(title, help, partial(in_the_chat, action))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual.message import Message
 
 from assistant.api import Assistant
-from assistant.conversation import Conversation
+from assistant.conversation import Conversation, bring_forward
 from assistant.tui import chat_lines, pages
 from assistant.tui.backstage import Order, sentence
 from assistant.tui.news import Finished, Offered, Opened, Page, Photographed, Running, Stove, Working
@@ -80,6 +80,7 @@ class Sitting:
             case ["/resume"]:
                 return self._go_back()
             case ["/resume", id, *_]:
+                bring_forward(self._sous, id)
                 self.open(id)
             case _:
                 return self._turn(order.text)
@@ -147,7 +148,7 @@ class Sitting:
 
     def _page(self, before: Recipe | None = None) -> Page | None:
         recipe = self.conversation.recipe
-        return recipe and pages.page_of(self._sous, recipe, self.conversation.warnings, before)
+        return pages.page_of(self._sous, recipe, self.conversation.warnings, before) if recipe else None
 
     def _offer(self, page: Page | None, *, is_changed: bool = False) -> None:
         said = {text for role, text in self.conversation.messages(_MESSAGES_NOT_SUGGESTED) if role == "cook"}

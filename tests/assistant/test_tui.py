@@ -1,82 +1,35 @@
 """The real app, driven by Pilot, over the real core."""
 
-import asyncio
 import json
 import os
 import pty
 import subprocess
 import sys
 import threading
-from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
-from textual import events
 
 from assistant import Assistant, Recipe
 from assistant.tui.app import SousApp
-from assistant.tui.backstage import Finished, Loaded, Loading, Opened, Refused, Working
 from assistant.tui.completion import complete
+from assistant.tui.news import Finished, Loaded, Loading, Opened, Refused, Working
 from assistant.tui.pane import Line, wrapped
 from assistant.tui.recipe_lines import recipe_lines
+from assistant.tui.suggestions import suggestions
 from graphs.attachments import split_message
 from graphs.dialogue import Dialogue, Dialogues, Message
 from tests.support import OMELETTE, ScriptedModel, as_reply, starter_file
+from tests.tui.driving import PATIENCE, Cook
 from tools.base.errors import ModelError
 from tools.base.job import Progress, Token, report
 from tools.base.text import printable
 from tools.cookbook.schema import open_store
 
-PATIENCE = 120
 SHAKSHUKA = Recipe.from_text(starter_file("shakshuka").read_text())
-
-
-class Cook:
-    """Types into the app, and waits for its messages."""
-
-    def __init__(self, app):
-        self.app, self.pilot = app, None
-        self._heard = defaultdict(asyncio.Queue)
-
-    def hear(self, message):
-        self._heard[type(message)].put_nowait(message)
-
-    async def until(self, kind, wanted=lambda message: True):
-        while not wanted(await asyncio.wait_for(self._heard[kind].get(), PATIENCE)):
-            pass
-        await self.pilot.pause(0)
-
-    async def type(self, text="", *keys):
-        """As a terminal sends them: one behind another, with no pause."""
-        if text:
-            self.app.post_message(events.Paste(text))
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        for _ in ("the keys", "their bindings", "what those post"):
-            await self.pilot.pause(0)
-
-    async def say(self, text):
-        await self.type(text, "enter")
-        await self.until(Finished)
-
-    @property
-    def chat(self):
-        return [line.lead + line.text for line in self.app.chat.lines]
-
-    @property
-    def recipe(self):
-        return [line.lead + line.text for line in self.app.recipe.lines]
-
-    @property
-    def strips(self):
-        return self.app.screen._compositor.render_strips()
-
-    @property
-    def screen(self):
-        return "\n".join(strip.text for strip in self.strips)
 
 
 @pytest.fixture
@@ -120,11 +73,42 @@ async def test_a_photo_completed_with_tab_becomes_a_recipe(open_app, pizza_photo
         assert "What shall we cook?" in cook.screen
         assert "/resume" not in cook.screen
         await cook.type(f"how do I make {pizza_photo.parent}/my l", "tab")
-        assert cook.app.prompt.text == f"how do I make {pizza_photo.parent}/my\\ lunch.png "
+        assert cook.prompt.text == f"how do I make {pizza_photo.parent}/my\\ lunch.png "
         await cook.say("")
         assert "Pizza" in cook.recipe[0]
         assert any(line.startswith("Based on: ") for line in cook.recipe)
         assert any(line.startswith("Contains: gluten") for line in cook.recipe)
+        assert "▀▀▀▀▀▀" in cook.screen
+        await cook.press("f3")
+        assert f"1. {cook.recipe[0]} (open)" in cook.screen
+        assert f"agreement {cook.app.recipe.page.recipe.origin.agreement:.2f}" in cook.screen
+
+
+def test_every_suggestion_means_what_it_says(sous):
+    meanings = {
+        "shakshuka": "recipe",
+        "chicken, rice, a lemon": "recipe",
+        "find a quick soup": "search",
+        "undo": "undo",
+        "let's cook": "cook",
+        "next step": "cook",
+        "double it": "scale",
+        "add to my shopping list": "shopping",
+        "make it vegetarian": "customize",
+        "make it vegan": "customize",
+        "in cups": "convert",
+        "in metric": "convert",
+        "how many calories?": "nutrition",
+        "can I freeze it?": "question",
+        "save it": "save",
+    }
+    routes = {}
+    for recipe in (None, SHAKSHUKA, Recipe.from_lines("Bacon", ["1 lb bacon"], ["Fry the bacon."])):
+        said = set()
+        while offers := set(suggestions(recipe, said, is_changed=not said, is_cooking=bool(said))):
+            said |= offers
+        routes |= {text: sous.route(text, has_recipe=bool(recipe)) for text in said}
+    assert routes == {text: [intent] for text, intent in meanings.items()}
 
 
 async def test_the_draft_and_progress_come_first_and_messages_wait_their_turn(open_app, gate):
@@ -139,7 +123,7 @@ async def test_the_draft_and_progress_come_first_and_messages_wait_their_turn(op
         await cook.until(Finished)
         assert cook.recipe[0] == "Shakshuka"
         assert f"Serves {SHAKSHUKA.servings * 2}" in cook.recipe[1]
-        assert cook.app.status.progress is None
+        assert cook.app.chat_screen.status.progress is None
 
 
 async def test_escape_returns_to_the_open_recipe_at_once_and_loses_no_message(open_app, gate):
@@ -151,7 +135,7 @@ async def test_escape_returns_to_the_open_recipe_at_once_and_loses_no_message(op
         await cook.type("and no", "escape")
         assert "Cancelling" in cook.screen
         assert cook.recipe[0] == "Cheese Omelette"
-        assert cook.app.prompt.text == "for 6\nand no"
+        assert cook.prompt.text == "for 6\nand no"
         gate.set()
         await cook.until(Finished)
         assert cook.chat[-2] == "✗ Cancelled."
@@ -220,7 +204,7 @@ async def test_changes_and_warnings_are_marked_without_colour(open_app, sous, mo
         marked = [line for line in cook.recipe if line.startswith("→")]
         assert [line[:5] for line in marked] == ["→ 1 t", "→ 3. "]
         assert all("parsley" in line for line in marked)
-        looks = {line.lead: line.look for line in cook.app.chat.lines}
+        looks = {line.lead: line.look for line in cook.app.chat_screen.chat.lines}
         assert (looks["- "], looks["+ "], looks["⚠ "]) == ("removed", "added", "warning")
         await cook.say("/undo")
         assert "→ 1 tbsp chopped chives" in cook.recipe
@@ -256,7 +240,7 @@ async def test_new_resume_and_copy(open_app):
         assert "› /scale x2" in cook.chat
         await cook.type("", "ctrl+y", "up")
         assert cook.app.clipboard == Recipe.from_text(OMELETTE).scaled(2).to_text()
-        assert cook.app.prompt.text == "/scale x2"
+        assert cook.prompt.text == "/scale x2"
 
 
 async def test_both_panes_scroll_from_the_input_and_a_long_chat_adds_no_widgets(open_app, sous):
@@ -265,20 +249,18 @@ async def test_both_panes_scroll_from_the_input_and_a_long_chat_adds_no_widgets(
     database.close()
     async with open_app(resume=True) as cook:
         assert "sous 499" in cook.screen
-        assert not cook.app.chat.children
+        assert not cook.app.chat_screen.chat.children
         await cook.say(SHAKSHUKA.to_text())
         assert "Contains:" not in cook.screen
         await cook.type("", *["pagedown"] * 6, "shift+up", "shift+up", "x")
         assert "Contains:" in cook.screen
         assert "sous 499" not in cook.screen
-        assert cook.app.prompt.text == "x"
-        await cook.type("", "backspace", "f1")
-        assert "/help lists" in cook.screen
+        assert cook.prompt.text == "x"
 
 
 async def test_history_and_tab_through_options(open_app):
     async with open_app() as cook:
-        prompt = cook.app.prompt
+        prompt = cook.prompt
         await cook.say("/help")
         await cook.say(OMELETTE)
         await cook.type("unsent", "up", "up")
@@ -329,7 +311,7 @@ def test_the_first_frame_needs_nothing_heavy():
     )
     loaded = set(json.loads(done.stdout))
     assert "assistant.tui.pane" in loaded
-    assert not loaded & {"torch", "langgraph", "chromadb", "numpy", "transformers"}
+    assert not loaded & {"torch", "langgraph", "chromadb", "numpy", "transformers", "pydantic", "PIL"}
 
 
 def test_quitting_while_it_loads_is_clean():

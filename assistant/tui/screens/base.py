@@ -22,11 +22,7 @@ PAGING = (
 
 
 class SousScreen(Screen[None], inherit_bindings=False):
-    if TYPE_CHECKING:
-
-        @property
-        def app(self) -> SousApp: ...
-
+    app: "SousApp"
     is_typed_on = False
     """Leaving it for another screen would lose what was typed."""
 

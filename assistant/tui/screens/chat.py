@@ -225,7 +225,7 @@ class ChatScreen(SousScreen):
     def action_copy_reply(self) -> None:
         self.ask(
             lambda _: self.app.backstage.sitting.conversation.messages(1),
-            lambda last: last and self.app.copy("the last reply", last[0].text),
+            lambda last: self.app.copy("the last reply", last[0].text) if last else None,
         )
 
     def action_new(self) -> None:

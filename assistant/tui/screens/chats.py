@@ -38,7 +38,7 @@ class Screen(Browser["Summary"]):
     filter_hint = "Type to filter"
     BINDINGS: ClassVar[list[BindingType]] = [
         BACK,
-        Binding("enter", "resume", "Resume", priority=True),
+        Binding("enter", "resume", "Resume"),
         Binding("ctrl+n", "new", "New"),
         Binding("ctrl+d", "delete", "Delete", priority=True),
         *MOVING,
@@ -56,6 +56,9 @@ class Screen(Browser["Summary"]):
 
     def on_input_changed(self) -> None:
         self._list()
+
+    def on_input_submitted(self) -> None:
+        self.action_resume()
 
     def _list(self, place: int = 0) -> None:
         words = folded(self.filter.value).split()

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, HorizontalScroll
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Digits
 
 from assistant.tui.backstage import Order
-from assistant.tui.bars import on_the_clock
-from assistant.tui.pane import Line, Pane, heading
+from assistant.tui.clocks import Clocks
+from assistant.tui.pane import Line, Pane
 from assistant.tui.picture import Picture, caption
 from assistant.tui.screens.asking import AskingScreen
 from assistant.tui.screens.base import BACK, PAGING
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from tools.cook.timers import Timer, Timing
 
 _MOST_DOTS = 20
-_NARROWEST_CLOCK = 20
-_AROUND_A_TITLE = 6
 _LONGEST_GLIMPSE = 110
 _NO_RECIPE = (
     "No recipe is open. Name a dish in the chat, or open one from the cookbook (F7). n starts a timer."
@@ -33,11 +31,7 @@ _ON_A_TIMER = {"pause", "extend", "stop_timer"}
 
 
 def _running(cooking: "Cooking", timing: "Timing") -> bool:
-    """A timer is named after its timing, with a number where the name was in use."""
-    return any(
-        each.step == timing.step and timing.name in (each.name, each.name.rpartition(" ")[0]) and not each.due
-        for each in cooking.timers
-    )
+    return any(each.name == timing.name and not each.due for each in cooking.timers)
 
 
 class Screen(AskingScreen):
@@ -67,17 +61,17 @@ class Screen(AskingScreen):
             Pane(id="step"),
             Picture(self.app.terminal),
         )
-        self.card = Horizontal(self.number, self.step, self.picture, id="card")
-        self.clocks = HorizontalScroll(id="clocks", can_focus=False)
-        self._chosen = 0
+        self.amounts = Pane(id="amounts")
+        beside = Vertical(self.amounts, self.picture, id="beside")
+        self.card = Horizontal(self.number, self.step, beside, id="card")
+        self.clocks = Clocks()
         self._shown_step: int | None = None
-        self._known: set[tuple[str, bool]] = set()
 
     def body(self) -> ComposeResult:
         yield from (self.card, self.clocks, self.question)
 
     def on_mount(self) -> None:
-        self._move(0)
+        self.action_step(0)
 
     def changed(self) -> None:
         cooking, page = self.app.stove.cooking, self.app.recipe.page
@@ -88,17 +82,22 @@ class Screen(AskingScreen):
             self.card.border_subtitle = f"{dots}Step {step} of {steps}"
             self.number.update(str(step))
             self.step.show([*(Line(each, "alert", "⚠ ") for each in page.warnings), *self._lines(cooking)])
+            amounts = [Line(each, lead="• ") for each in cooking.cards[step - 1].amounts]
+            self.amounts.show([Line("You need", "heading"), *amounts] if amounts else [])
             found = next((each for each in page.pictures if each.step == step), None)
             self.picture.show(found.jpeg if found else b"", caption(found) if found else "")
         else:
             self.card.border_title, self.card.border_subtitle = "Cook", None
             self.number.update("")
             self.step.show([Line("→ starts cooking." if page.recipe else _NO_RECIPE, "quiet")])
+            self.amounts.show([])
             self.picture.show(b"")
         if self._shown_step != (cooking and cooking.step):
             self._shown_step = cooking.step if cooking else None
             self.step.scroll_home(animate=False)
+            self.amounts.scroll_home(animate=False)
         self.tick()
+        self.key_bar.refresh()
 
     def _lines(self, cooking: "Cooking") -> Iterator[Line]:
         card = cooking.card
@@ -107,9 +106,6 @@ class Screen(AskingScreen):
         for picture in self.app.recipe.page.pictures:
             if picture.step == card.number and not picture.jpeg:
                 yield Line(caption(picture), "quiet")
-        if card.amounts:
-            yield from heading("You need")
-            yield from (Line(each, lead="• ") for each in card.amounts)
         if card.timers:
             yield Line()
         for number, timing in enumerate(card.timers, 1):
@@ -127,24 +123,8 @@ class Screen(AskingScreen):
             yield Line("That is the last step: f finishes.", "quiet")
 
     def tick(self) -> None:
-        """The keys go to a timer that has just been started or has just come due."""
-        timers, clocks = self.app.timers, list(self.clocks.query(Digits))
-        fresh = [place for place, each in enumerate(timers) if (each.name, each.due) not in self._known]
-        self._known = {(each.name, each.due) for each in timers}
-        self._chosen = max(0, min(fresh[-1] if fresh else self._chosen, len(timers) - 1))
-        if more := [Digits() for _ in timers[len(clocks) :]]:
-            self.clocks.mount_all(more)
-        for place, clock in enumerate(clocks + more):
-            clock.display = place < len(timers)
-            if clock.display:
-                _set_clock(
-                    clock, timers[place], self.size.width // len(timers), is_chosen=place == self._chosen
-                )
-        self.clocks.display = bool(timers)
-        if fresh:
-            self.call_after_refresh(self.action_choose, 0)
-        self.timer_bar.show([each for each in timers if each.due])
-        self.key_bar.refresh()
+        self.clocks.show(self.app.timers)
+        self.timer_bar.show([each for each in self.app.timers if each.due])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         cooking, timers = self.app.stove.cooking, self.app.stove.timers
@@ -155,7 +135,7 @@ class Screen(AskingScreen):
         }
         return bool(needs.get(action, True)) and super().check_action(action, parameters)
 
-    def _move(self, steps: int) -> None:
+    def action_step(self, steps: int) -> None:
         def move(conversation: "Conversation") -> None:
             if (cooking := conversation.cooking) and cooking.step:
                 conversation.go_to_step(max(1, min(cooking.step + steps, len(cooking.cards))))
@@ -163,9 +143,6 @@ class Screen(AskingScreen):
                 conversation.go_to_step(1)
 
         self.app.at_the_stove(move)
-
-    def action_step(self, steps: int) -> None:
-        self._move(steps)
 
     def action_finish(self) -> None:
         self.action_back()
@@ -192,13 +169,10 @@ class Screen(AskingScreen):
         self.question.ask("Ask Sous", "how much salt?", lambda text: self.app.chat_screen.send(Order(text)))
 
     def action_choose(self, by: int) -> None:
-        if timers := self.app.timers:
-            self._chosen = (self._chosen + by) % len(timers)
-            self.tick()
-            self.clocks.children[self._chosen].scroll_visible(animate=False)
+        self.clocks.choose(by)
 
     def _on_chosen(self, act: "Callable[[Conversation, Timer], object]") -> None:
-        timer, conversation = self.app.stove.timers[self._chosen]
+        timer, conversation = self.app.stove.timers[self.clocks.chosen]
         self.app.at_the_stove(lambda _: act(conversation, timer))
 
     def action_pause(self) -> None:
@@ -214,13 +188,4 @@ class Screen(AskingScreen):
 
     def action_page(self, direction: int) -> None:
         self.step.turn_page(direction)
-
-
-def _set_clock(clock: Digits, timer: "Timer", room: int, *, is_chosen: bool) -> None:
-    if (time := on_the_clock(timer.left)) != clock.value:
-        clock.update(time)
-    clock.border_title = name = Content(one_line(timer.name))
-    clock.styles.min_width = max(_NARROWEST_CLOCK, min(name.cell_length + _AROUND_A_TITLE, room))
-    clock.border_subtitle = "time is up" if timer.due else "paused" if timer.paused else None
-    clock.set_class(is_chosen, "chosen")
-    clock.set_class(timer.due, "due")
+        self.amounts.turn_page(direction)

@@ -28,7 +28,7 @@ class Screen(Browser["Entry"]):
     filter_hint = "Type a title, tag or food"
     BINDINGS: ClassVar[list[BindingType]] = [
         BACK,
-        Binding("enter", "open", "Open", priority=True),
+        Binding("enter", "open", "Open"),
         Binding("ctrl+e", "edit", "Edit", priority=True),
         Binding("ctrl+o", "edit_outside", "$EDITOR", priority=True),
         Binding("ctrl+d", "delete", "Delete", priority=True),
@@ -52,6 +52,9 @@ class Screen(Browser["Entry"]):
 
     def on_input_changed(self) -> None:
         self._list()
+
+    def on_input_submitted(self) -> None:
+        self.action_open()
 
     def _list(self, at_least: int = _PAGE, *, place: int = 0, at: "Entry | None" = None) -> None:
         words = self.filter.value
@@ -93,7 +96,7 @@ class Screen(Browser["Entry"]):
             return page_of(sous, item.recipe, sous.warnings(item.recipe)), sous.cookbook.photo(item) or b""
 
         self._previewed = item
-        self.ask(fetch, lambda found: found and self.display_lines(found[0].lines, found[1]))
+        self.ask(fetch, lambda found: self.display_lines(found[0].lines, found[1]) if found else None)
         if len(self.items) < self._total and (self.menu.highlighted or 0) + _ROWS_AHEAD > len(self.items):
             self._list_more()
 

@@ -10,7 +10,7 @@ from assistant.tui.pane import Line, Pane, heading
 from assistant.tui.places import PLACES
 from assistant.tui.screens.base import BACK, PAGING, SousScreen
 
-_COLUMN = 15
+_COLUMN = 16
 _KEYS = {
     "Anywhere": {
         **{place.key.upper(): place.purpose for place in PLACES.values()},
@@ -29,6 +29,17 @@ _KEYS = {
         "F2": "show the recipe, its diagram or its code",
         "Ctrl+Y": "copy the recipe, or the code in view",
         "Ctrl+N": "start a new conversation",
+    },
+    "In the shopping list": {
+        "Space": "tick or untick; c clears what is ticked",
+        "a, r": "add anything, or the open recipe",
+        "h, d": "say that you have it at home; remove it",
+        "Ctrl+Z, Ctrl+Y": "undo; copy the list",
+    },
+    "In the cookbook": {
+        "Ctrl+E, Ctrl+O": "edit here, or in $EDITOR",
+        "Ctrl+D, Ctrl+Z": "delete; undo",
+        "Ctrl+L, Ctrl+Y": "put it on the shopping list; copy it",
     },
     "In cook mode": {
         "→ Space ←": "the next step, or the one before",

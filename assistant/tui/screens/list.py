@@ -65,7 +65,8 @@ class Screen(AskingScreen):
         Binding("r", "add_recipe", "Recipe", priority=True),
         Binding("h", "have", "At home", priority=True),
         Binding("d,delete", "remove", "Remove", priority=True),
-        Binding("c", "clear", "Clear ticked", priority=True),
+        Binding("c", "clear", "Clear", priority=True),
+        Binding("ctrl+z,u", "undo", "Undo", priority=True),
         Binding("ctrl+y", "copy", "Copy", priority=True),
         *(Binding(key, f"move('cursor_{key}')", show=False, priority=True) for key in ("up", "down")),
         *(Binding(f"page{key}", f"move('page_{key}')", show=False, priority=True) for key in ("up", "down")),
@@ -97,7 +98,13 @@ class Screen(AskingScreen):
             act(sous.shopping)
             return sous.shopping.list, sous.shopping.pantry
 
-        self.ask(work, lambda found: (self._show(*found), said and self.notify(said)))
+        def done(found: "tuple[ShoppingList, Sequence[str]]") -> None:
+            self._show(*found)
+            if said:
+                self.app.clear_notifications()
+                self.notify(said)
+
+        self.ask(work, done)
 
     def _show(self, shopping: "ShoppingList", pantry: Sequence[str]) -> None:
         """The highlight stays on its row, or on what has taken that row's place."""
@@ -152,7 +159,10 @@ class Screen(AskingScreen):
             self._change(lambda shopping: shopping.remove(row.name), f"Removed {row.name}.")
 
     def action_clear(self) -> None:
-        self._change(lambda shopping: shopping.clear(only_ticked=True))
+        self._change(lambda shopping: shopping.clear(only_ticked=True), "Cleared what was ticked.")
+
+    def action_undo(self) -> None:
+        self._change(lambda shopping: shopping.undo())
 
     def action_copy(self) -> None:
         self.ask(lambda sous: str(sous.shopping.list), lambda text: self.app.copy("the list", text))
