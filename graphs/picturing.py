@@ -41,9 +41,7 @@ def images(turn: Turn, request: str) -> None:
             turn.say("Drawings are generated, so don't judge doneness by them.")
         turn.say(f"The files are in {pictures.sheet.parent}")
         steps = tuple(each.step for each in pictures)
-    kept = (*album.of(recipe, generated=True), *album.of(recipe, generated=False))
-    shown = {each.step: each for each in kept if each.jpeg}
-    report(Pictured(recipe, tuple(shown[step] for step in steps)))
+    report(Pictured(recipe, tuple(each for each in album.of(recipe) if each.step in steps)))
 
 
 def draw_steps(

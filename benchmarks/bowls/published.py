@@ -27,7 +27,7 @@ def small_default(root: Path) -> None:
     clip, processor = small_clip()
     parts = small_pipeline(clip, processor).components
     parts |= {
-        "safety_checker": StableDiffusionSafetyChecker(clip.config),
+        "safety_checker": StableDiffusionSafetyChecker(CLIPConfig.from_dict(clip.config.to_dict())),
         "feature_extractor": processor.image_processor,
     }
     channels = {f"{half}_block_out_channels": (8, 8, 8) for half in ("encoder", "decoder")}

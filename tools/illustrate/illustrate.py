@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from PIL.Image import Image
@@ -41,7 +41,7 @@ def illustrate(
     if (stray := next((step for step in (*photos, *steps) if step not in every), None)) is not None:
         raise BadInput(f"There is no step {stray!r}; the steps are numbered from 1 to {len(every)}.")
     wanted, illustrator, texts = sorted(set(steps or every)), illustrator_for(drawing), step_texts(recipe)
-    folder = _checked(Folder(out, title), wanted) if out else _in_gallery(gallery, title, wanted)
+    folder = _checked(Folder(out, title), every) if out else _in_gallery(gallery, title, every)
     # A trained model is prompted as it was in training.
     prompts = texts if illustrator.memory else scene_prompts(recipe)
     to_draw = [step for step in wanted if step not in photos]
@@ -53,13 +53,25 @@ def illustrate(
             f"{illustrator.model} gave only blank pictures; try another seed, or another image_model."
         )
 
-    pictures = tuple(
-        Picture(step, folder.of_step(step), photos[step], None)
-        if step in photos
-        else Picture(step, folder.of_step(step), drawn.images[step], prompts[step - 1], step in drawn.new)
-        for step in wanted
-        if step not in blank
-    )
+    images = drawn.others | drawn.images | dict(photos)
+    pictures = [
+        Picture(
+            step,
+            folder.of_step(step),
+            images[step],
+            None if step in photos else prompts[step - 1],
+            step in drawn.new,
+        )
+        for step in sorted(images)
+    ]
+    replaced = _write(folder, pictures, texts)
+    warning = "No picture of {}: the model, or its safety checker, gave a blank each time. Try another seed."
+    warnings = (warning.format(steps_in_words(blank)),) if blank else ()
+    asked_for = tuple(each for each in pictures if each.step in wanted)
+    return Pictures(asked_for, folder.path / SHEET, illustrator.model, warnings, replaced)
+
+
+def _write(folder: Folder, pictures: Sequence[Picture], texts: Sequence[str]) -> tuple[Path, ...]:
     tiles = [
         Tile(
             each.image,
@@ -69,12 +81,8 @@ def illustrate(
         for each in pictures
     ]
     files = {each.path: (each.image, tile.label) for each, tile in zip(pictures, tiles, strict=True)}
-    files[folder.path / SHEET] = (contact_sheet(title, tiles), "Contact sheet")
-    folder.check(wanted)  # Drawing can take minutes.
-    replaced = folder.write(files, is_complete=len(wanted) == len(every))
-    warning = "No picture of {}: the model, or its safety checker, gave a blank each time. Try another seed."
-    warnings = (warning.format(steps_in_words(blank)),) if blank else ()
-    return Pictures(pictures, folder.path / SHEET, illustrator.model, warnings, replaced)
+    folder.check([each.step for each in pictures])  # Drawing can take minutes.
+    return folder.write(files | {folder.path / SHEET: (contact_sheet(folder.title, tiles), "Contact sheet")})
 
 
 def _checked(folder: Folder, steps: Collection[int]) -> Folder:

@@ -49,6 +49,8 @@ class Drawn:
     images: dict[int, Image]
     """A step is missing if it came out blank every time."""
     new: frozenset[int]
+    others: dict[int, Image]
+    """Of steps that were not asked for, the pictures at hand."""
 
 
 class _Clock:
@@ -135,11 +137,12 @@ class _Work:
         self.new: set[int] = set()
 
     def side_by_side(self) -> Drawn:
-        if missing := [step for step in sorted(self.order.steps) if not self._found(step)]:
+        absent = [step for step in range(1, len(self.order.prompts) + 1) if not self._found(step)]
+        if missing := [step for step in absent if step in self.order.steps]:
             size, clock = self.painter.load().batch_size, _Clock(len(missing))
             for first in range(0, len(missing), size):
                 self._paint(missing[first : first + size], clock)
-        return Drawn(self.images, frozenset(self.new))
+        return self._drawn()
 
     def chained(self) -> Drawn:
         """The steps before those wanted are drawn too, back to the last photo."""
@@ -156,9 +159,12 @@ class _Work:
                 self.painter.load()  # Loading is no part of the estimate.
                 clock = clock or _Clock(len(steps) - done)
                 self._paint([step], clock, start)
-        return Drawn(
-            {step: each for step, each in self.images.items() if step in wanted}, frozenset(self.new)
-        )
+        return self._drawn()
+
+    def _drawn(self) -> Drawn:
+        wanted = {step: self.images[step] for step in sorted(self.images) if step in self.order.steps}
+        others = {step: image for step, image in self.images.items() if step not in wanted}
+        return Drawn(wanted, frozenset(self.new), others)
 
     def _key(self, step: int, start: Image | None) -> str:
         """All that the picture depends on."""

@@ -92,7 +92,7 @@ class Folder:
     """A file is replaced only if Sous wrote it for a recipe of this title, and its pixels have not changed since."""
 
     def __init__(self, path: Path, title: str) -> None:
-        self.path, self._title = path, title
+        self.path, self.title = path, title
 
     def of_step(self, step: int) -> Path:
         return self.path / f"step-{step:02}.png"
@@ -108,8 +108,8 @@ class Folder:
                 f"{file} already exists and is not Sous' picture of this recipe; use another folder."
             )
 
-    def write(self, images: Mapping[Path, tuple[Image, str]], *, is_complete: bool) -> tuple[Path, ...]:
-        """Each image with its description. Gives the files that held another picture before."""
+    def write(self, images: Mapping[Path, tuple[Image, str]]) -> tuple[Path, ...]:
+        """Each image with its description. Gives the files that held another picture, or one that is out of date."""
         replaced = []
         for path, (image, description) in images.items():
             old, pixels = read_png(path), pixel_digest(image)
@@ -117,11 +117,11 @@ class Folder:
                 continue
             write_whole(
                 path,
-                png_of(image, Title=self._title, Description=description, Software="Sous", Pixels=pixels),
+                png_of(image, Title=self.title, Description=description, Software="Sous", Pixels=pixels),
             )
             replaced += [path] * bool(old)
         with using(self.path):
-            for path in list(self._left_over(images)) if is_complete else ():
+            for path in list(self._left_over(images)):
                 path.unlink()
                 replaced.append(path)
         return tuple(replaced)
@@ -134,4 +134,4 @@ class Folder:
     def _is_own(self, path: Path) -> bool:
         if not (path.is_file() and (image := read_png(path))):
             return False
-        return (image.info.get("Title"), image.info.get("Pixels")) == (self._title, pixel_digest(image))
+        return (image.info.get("Title"), image.info.get("Pixels")) == (self.title, pixel_digest(image))

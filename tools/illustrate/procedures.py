@@ -52,8 +52,8 @@ class Procedure:
         return digest(repr(self.texts))
 
 
-class _Step(BaseModel):
-    caption: str = Field(pattern=r"\S", max_length=4000)
+class _Step(BaseModel, str_strip_whitespace=True):
+    caption: str = Field(min_length=1, max_length=4000)
     frame: str | None = None
     frames: list[str] = Field([], max_length=1000)
 
@@ -79,6 +79,8 @@ def read_procedures(path: Path, problems: list[str]) -> list[Procedure]:
                 continue
             if steps:
                 procedures.append(Procedure(tuple(_filmed(step, path.parent, problems) for step in steps)))
+    if not any(each.keyframes for each in procedures):
+        raise BadInput(f"{path} has no step with a frame that can be read. {''.join(problems[:1])}".strip())
     return procedures
 
 

@@ -126,7 +126,11 @@ def _places(scenes: Sequence[Scene]) -> list[str]:
             if place and set(earlier.contents) <= set(scene.contents)
         )
         stays = operation.kind not in ("move", "cut") and operation.name not in _LOOKS["moving_operations"]
-        known = (_vessel(scene.vessel), next(before, "") if stays else "")
+        last = next(before, "") if stays else ""
+        known = (
+            _vessel(scene.vessel),
+            "" if operation.kind == "mix" and last in VESSELS["resting"] else last,
+        )
         fits = (
             each for each in known if each and (not operation.heat or each in VESSELS.get(operation.heat, ()))
         )
