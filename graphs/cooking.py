@@ -36,6 +36,7 @@ def cook(turn: Turn, request: str) -> None:
         for order in orders:
             cards = cards_of(turn.recipe) if turn.version and order.verb == "start" else []
             turn.say(*carry_out(order, stove.timers, cards, stove.step()))
+            turn.dialogue.just_did = "timer" if order.verb == "start" else turn.dialogue.just_did
         if move and not moves_first:
             _make(turn, stove, move)
     except BadInput as error:
@@ -50,6 +51,8 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     timers, cooking = stove.timers.all(), stove.step() is not None or turn.before.just_did == "finished"
     if answered := _answered(turn, words, [each.name for each in timers]):
         return (Request(Intent.COOK, answered),)
+    if turn.before.just_did == "timer" and timers and (length := _second_thought(words)):
+        return (Request(Intent.COOK, f"change the last timer to {length}"),)
     if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(words.lower().strip(" .!")):
         return (Request(Intent.COOK, "dismiss the timer"),)
     # Straight after an edit these take it back, and a number answers what Sous asked.
@@ -80,6 +83,15 @@ def _answered(turn: Turn, words: str, names: list[str]) -> str:
     return (
         f"{asked} {words}" if is_choice or (best_named(answer, names) and own >= set(stems(answer))) else ""
     )
+
+
+def _second_thought(words: str) -> str:
+    """The length in "make that 20"."""
+    clause = next(reversed(clauses_in(words)), None)
+    found = clause and PATTERNS["second_thought"].fullmatch(clause.text)
+    if not (clause and found):
+        return ""
+    return f"{clause.lengths[0].least * 60:.0f} seconds" if clause.lengths else f"{found['length']} minutes"
 
 
 def _stove(turn: Turn) -> Stove:

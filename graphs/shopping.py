@@ -20,6 +20,7 @@ from tools.recipe.recipe import Recipe
 from tools.shopping.basket import Basket, opened
 from tools.shopping.errands import run_errand
 from tools.shopping.items import ShoppingList
+from tools.shopping.needs import needs_of
 from tools.shopping.requests import PATTERNS, Action, actions_in, is_a_thing, things_in
 
 _LONGEST_ORDER = 400
@@ -28,6 +29,7 @@ _OUTCOMES = {
     "updated": "{title} was on the list already; its amounts are now up to date.",
     "same": '{title} is on the list already. For more, say "add another batch".',
 }
+_OF_THE_PANTRY = ("pantry", "clear_pantry", "keep", "unkeep")
 # Straight after the list, these need not name it.
 _FOLLOWING = ("add", "have", "out", "tick", "untick", "remove", "clear_ticked")
 
@@ -150,16 +152,20 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     did, actions = turn.before.just_did, actions_in(words)
     if did == "shopping" and (is_just("regrets", words) or [each.name for each in actions] == ["undo"]):
         return (Request(Intent.SHOPPING, "undo"),)
+    is_after = did in ("shopping", "list")
+    if is_after and re.fullmatch(r"(?:also|and) [^?]+", words, re.I) and _are_goods(actions):
+        return (Request(Intent.SHOPPING, f"add {actions[0].what}"),)
     if not actions or any(each.name in ("", "undo") for each in actions):
         return None
     # "Add garlic and put it on my list" may be an edit first.
     first = actions[0]
     names_things = first.name not in ("have", "out", "keep") or all(map(is_a_thing, things_in(first.what)))
     is_one = len(actions) == 1 and names_things
-    is_for_pantry = first.name in ("pantry", "clear_pantry", "keep", "unkeep") and "pantry" in words.lower()
+    is_for_pantry = first.name in _OF_THE_PANTRY and PATTERNS["of_the_pantry"].search(words)
     if is_one and (is_for_pantry or PATTERNS["plainly"].search(words)):
         return (Request(Intent.SHOPPING, words),)
-    if did in ("shopping", "list") and all(_follows_the_list(turn, each) for each in actions):
+    is_of_buying = bool(re.search(r"\bneed\b", words, re.I)) and is_one and first.name == "remove"
+    if is_after and (is_of_buying or all(_follows_the_list(turn, each) for each in actions)):
         return (Request(Intent.SHOPPING, words),)
     names_it = is_one and PATTERNS["the_list"].search(words)
     if not (names_it or any(each.name == "out" for each in actions)):
@@ -173,6 +179,20 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
                 basket.run_out(thing)
                 turn.notices.append(f"The pantry no longer has {thing}.")
     return None
+
+
+def _are_goods(actions: list[Action]) -> bool:
+    """The message only names things that a shop has."""
+    lines = (
+        [Ingredient(each) for each in things_in(actions[0].what)]
+        if len(actions) == 1 and not actions[0].name
+        else []
+    )
+    goods = [(line, need.good) for line in lines for need in needs_of(line)]
+    is_asked = any(re.search(r"\b(?:no|not|without|less|how|what)\b", line.text, re.I) for line in lines)
+    return (
+        bool(goods) and not is_asked and all(line.known or good.aisle == "Household" for line, good in goods)
+    )
 
 
 def _follows_the_list(turn: Turn, action: Action) -> bool:

@@ -8,8 +8,10 @@ from typer.testing import CliRunner
 from assistant import Assistant, BadInput, Recipe
 from assistant.cli import app
 from assistant.conversation import delete, summaries
+from graphs import cooking
 from graphs.events import Cooking
 from graphs.stove import _carried
+from graphs.turn import Turn
 from tests.support import OMELETTE, ScriptedModel
 from tools.base.database import Database
 from tools.cook.orders import is_plain, read_orders
@@ -73,9 +75,9 @@ def test_stepping_through(chat):
 
 def test_scaling_in_mid_cook_keeps_the_place_and_shows_the_new_amounts(chat):
     chat.go_to_step(3)
-    *_, cooking, reply = chat.stream("/scale x2")
-    assert isinstance(cooking, Cooking)
-    assert cooking.card.amounts == ("400 g green beans", "60 g butter")
+    *_, now, reply = chat.stream("/scale x2")
+    assert isinstance(now, Cooking)
+    assert now.card.amounts == ("400 g green beans", "60 g butter")
     assert "• 60 g butter" in reply.text
 
 
@@ -125,6 +127,27 @@ def test_changing_one_of_several_timers(chat, wait):
     chat.send("set a timer")
     chat.send("4")
     assert left(chat) == {"rice": 600, "timer": 240}
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("give the pasta one more minute", {"spaghetti": 600}),
+        ("add 30 seconds to the spaghetti", {"spaghetti": 570}),
+        ("how long until the pasta is ready?", {"spaghetti": 540}),
+        ("no, make that 11", {"spaghetti": 660}),
+        ("set another one for 3 minutes for the toast", {"spaghetti": 540, "toast": 180}),
+        ("can you time that for me", {"spaghetti": 540, "boil green beans": 300}),
+    ],
+)
+def test_timers_without_the_word(chat, words, expected):
+    chat.go_to_step(3)
+    for each in ("spaghetti timer, 9 minutes", words):
+        turn = Turn(chat._kitchen, chat.id, each)
+        (request,) = cooking.follow_up(turn, each)
+        cooking.cook(turn, request.text)
+        assert turn.finish().text
+    assert left(chat) == expected
 
 
 def test_timers_need_no_recipe_and_refuse_nonsense(plain_sous, wait):

@@ -143,6 +143,24 @@ def test_edits_and_questions_after_the_list_are_left_to_the_router(plain_sous, c
     assert shopping.follow_up(Turn(plain_sous._kitchen, chat.id, words), words) is None
 
 
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("also toothpaste", "Added: toothpaste."),
+        ("I don't need the flour", "Off the shopping list: flour."),
+        ("got the eggs", "Ticked off: eggs."),
+        ("I always have flour and salt at home", "In the pantry: flour and salt."),
+        ("could you put everything I need for this on a shopping list", "Crepes is on the list already."),
+    ],
+)
+def test_what_follows_the_list_needs_no_router(plain_sous, chat, words, said):
+    chat.send("/shopping")
+    turn = Turn(plain_sous._kitchen, chat.id, words)
+    (request,) = shopping.follow_up(turn, words)
+    shopping.shopping(turn, request.text)
+    assert turn.finish().text.startswith(said)
+
+
 def test_the_command(tmp_path):
     def run(*words):
         result = CliRunner().invoke(app, ["shopping", *map(str, words), "--json"], catch_exceptions=False)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tools.cook.speech import ORDERS, PATTERNS, Clause, clauses_in
 from tools.cook.timers import Timer
-from tools.recipe.foods import find_foods
+from tools.recipe.foods import find_foods, food_named
 from tools.recipe.timing import Duration
-from tools.recipe.words import keys_in, singular, stems
+from tools.recipe.words import keys_in, stems
 
 _MOVES = [
     (row["name"], re.compile(rf"\b(?:{row['anywhere']})\b"), re.compile(row.get("alone", "$^")))
@@ -145,8 +145,11 @@ def with_timer_said(words: str, timers: Sequence[Timer]) -> str | None:
     """ "Pause the pasta timer" for "pause the pasta", where there is such a timer."""
     clauses = clauses_in(words)
     found = PATTERNS["plain_by_name"].fullmatch(clauses[0].text) if len(clauses) == 1 else None
-    is_named = found and any(set(stems(found["name"])) <= set(stems(each.name)) for each in timers)
-    return f"{words.rstrip(' .!')} timer" if is_named else None
+    words_named = set(stems(next(filter(None, found.groups())))) if found else set()
+    is_named = words_named and any(
+        all(best_named(word, [each.name]) for word in words_named) for each in timers
+    )
+    return f"{words.rstrip(' .!?')} timer" if is_named else None
 
 
 def best_named(name: str, names: Sequence[str]) -> list[str]:
@@ -159,7 +162,8 @@ def best_named(name: str, names: Sequence[str]) -> list[str]:
 
 
 def _is_same(word: str, other: str) -> bool:
-    """As "baking" and "bake" are."""
-    return word == other or (
-        word.endswith("ing") and singular(other).startswith(word[: max(3, len(word) - 4)])
-    )
+    """As "baking" is to "bake", and "pasta" to "spaghetti"."""
+    general, food = food_named(word), food_named(other)
+    if general and food:
+        return food.is_a(general.name)
+    return word == other or (word.endswith("ing") and other.startswith(word[: max(3, len(word) - 4)]))
