@@ -1,6 +1,6 @@
 """Video to recipe: probe, listen, watch, find the steps, choose their frames, describe them, assemble."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -21,7 +21,7 @@ from tools.models.whisper import Whisper, default_whisper
 from tools.recipe.recipe import Origin, Recipe
 from tools.video import by_model
 from tools.video.assembly import assemble, title_of
-from tools.video.lines import Line
+from tools.video.lines import Line, clock
 from tools.video.listening import listen
 from tools.video.listing import Listing
 from tools.video.media import Media, probe
@@ -137,7 +137,7 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
     )
     recipe = replace(
         written.recipe,
-        notes=written.recipe.notes if state.narration.orders else (UNSPOKEN, *written.recipe.notes),
+        notes=(*_caveats(state), *written.recipe.notes),
         origin=Origin("video", made_by, (state.media.path.name,), remarks=state.remarks),
     )
     pictures = tuple(
@@ -152,10 +152,18 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
     return {"recipe": recipe}
 
 
+def _caveats(state: State) -> Iterator[str]:
+    if not state.narration.orders:
+        yield UNSPOKEN
+    if state.media.gap is not None:
+        yield f"The file's sound breaks off at {clock(state.media.gap)}, so a step may be missing."
+
+
 @cache
 def video_graph() -> Any:
     graph = StateGraph(State, context_schema=Kitchen)
-    graph.add_sequence([transcribe, watch, understand, find_steps, choose_frames])
+    nodes: list[Any] = [transcribe, watch, understand, find_steps, choose_frames]
+    graph.add_sequence(nodes)
     graph.add_sequence([describe, write_up])
     graph.add_edge(START, "transcribe")
     graph.add_conditional_edges("choose_frames", writer)

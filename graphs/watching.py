@@ -22,4 +22,4 @@ def video(turn: Turn, request: str) -> None:
     recipe = recipe_from_video(turn.kitchen, Path(os.path.expanduser(str(videos[0]))))  # noqa: PTH111
     turn.open(recipe)
     turn.introduce(recipe)
-    turn.say(*timed_steps(recipe, turn.kitchen.album.of(recipe, generated=False)))
+    turn.say(*timed_steps(recipe, turn.kitchen.album.of(recipe, generated=False)), *recipe.notes)

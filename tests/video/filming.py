@@ -66,7 +66,7 @@ def film(path, shots=(), sound=None, *, fps=4, rotation=0, options=None, encodin
     with av.open(str(path), "w", options=options) as file:
         if shots:
             video = file.add_stream("libx264", fps, options={"preset": "ultrafast", **(encoding or {})})
-            video.width, video.height = shots[0][0].size
+            video.codec_context.width, video.codec_context.height = shots[0][0].size
             if rotation:
                 video.set_display_rotation(rotation)
         if sound is not None:

@@ -54,6 +54,16 @@ def test_a_truncated_file_is_refused(clip, kept):
         probe(clip)
 
 
+def test_a_hole_in_the_sound_is_noticed_and_keeps_later_times(tmp_path):
+    path = film(tmp_path / "note.mkv", [(worktop(RED), 1)], music(20))
+    assert probe(path).gap is None
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 3)
+    path.write_bytes(data)
+    assert 3 < probe(path).gap < 10
+    assert sum(map(len, sound(probe(path), RATE))) == pytest.approx(20 * RATE, abs=RATE)
+
+
 def test_what_is_no_video(tmp_path):
     with pytest.raises(BadInput, match="no such file"):
         probe(tmp_path / "gone.mp4")
@@ -128,9 +138,7 @@ Stir.
 """
 
 
-@pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
-)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_srt(tmp_path, encoding, newline):
     (path := tmp_path / "a.srt").write_text(SRT, encoding, newline=newline)
     assert read_subtitles(path) == [

@@ -1,16 +1,20 @@
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from tests.video.hearing import listed, recipe_of, steps
-from tools.models.interfaces import Heard
+from tools.models.interfaces import SAMPLE_RATE, Heard
+from tools.models.voice import Utterance
 from tools.recipe.checks import check
 from tools.video.lines import Line
-from tools.video.listening import is_unsure
+from tools.video.listening import is_unsure, listen
+from tools.video.media import Media
 from tools.video.steps import Narration, grouped
 
 AMOUNTS = [
@@ -48,6 +52,7 @@ def test_any_spoken_number(number):
             "bake the fish at three fifty for twenty five minutes",
             "Bake the fish at 350 degrees for 25 minutes.",
         ),
+        ("Bake the fish at 3.50 for 20 minutes.", "Bake the fish at 350 degrees for 20 minutes."),
         ("roast the beets at four twenty five", "Roast the beets at 425 degrees."),
         ("bake the bread at two hundred degrees celsius", "Bake the bread at 200°C."),
         ("Roast the leeks at 400°F for 10-12 minutes.", "Roast the leeks at 400°F for 10–12 minutes."),
@@ -206,6 +211,17 @@ def test_a_doubtful_number_is_not_given_as_said():
 )
 def test_only_another_value_is_a_doubt(word, rival, unsure):
     assert is_unsure(Heard(word, 0, 1, (rival,))) is unsure
+
+
+def test_speech_that_whisper_skips_is_heard_again(monkeypatch):
+    voice = [Utterance(start, np.zeros(3 * SAMPLE_RATE, np.float32)) for start in (10, 50)]
+    monkeypatch.setattr("tools.video.listening.utterances", lambda _: iter(voice))
+    replies = iter(
+        [[Heard("[Music]", 0, 1), Heard("Stir.", 1, 3)], [Heard("Add", 0, 1), Heard("nuts.", 1, 3)]]
+    )
+    transcriber = SimpleNamespace(transcribe=lambda windows: [next(replies) for _ in windows])
+    lines = listen(Media(Path("note.wav"), 60, True, False), transcriber)
+    assert [(line.start, line.text) for line in lines] == [(10, "Stir."), (50, "Add nuts.")]
 
 
 def test_what_the_video_leaves_out_is_marked():

@@ -19,8 +19,8 @@ _MOST_TOKENS = 224
 _RIVALS = 4
 # Another token is a rival if it is at least this likely, beside the one that was chosen.
 _RIVAL_ODDS = 0.2
-# Whisper's own limit for a segment's mean log probability.
-_LEAST_LIKELY = -1.0
+# Below this mean log probability, a segment is a guess at a noise.
+_LEAST_LIKELY = -1.5
 
 
 class _Token(NamedTuple):

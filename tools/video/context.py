@@ -54,7 +54,7 @@ class _Worktop:
         if action.verb == "place" and action.foods and action.objects and self._goes_into_vessel(action):
             action.verb = "add"
         if action.verb == HAVE:
-            self._note_vessel(action)
+            self.has_begun |= self._note_vessel(action)
             action.phrases = [each for each in action.phrases if each.things[0].kind == "food"]
         if action.verb in ("", HAVE):
             if action.foods and not action.optional:

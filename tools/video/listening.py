@@ -20,6 +20,8 @@ from tools.video.numbers import value_of
 _WINDOWS_A_BATCH = 4
 # Whisper's times are good to about this, and a pause is timed exactly.
 _SNAP_SECONDS = 1.2
+# The seconds of a whole utterance, and of the end of one, that are worth a second hearing.
+_UNHEARD, _UNHEARD_TAIL = 1, 2
 _LOOP = re.compile(r"(?<!\S)((?:\S+ ){1,12}?)\1{3,}")
 
 
@@ -29,13 +31,35 @@ def listen(media: Media, transcriber: Transcriber) -> list[Line]:
     report(Progress("Listening", 0, round(media.seconds)))
     windows = _packed(utterances(sound(media, SAMPLE_RATE)))
     while batch := list(islice(windows, _WINDOWS_A_BATCH)):
-        heard = transcriber.transcribe(
-            [np.concatenate([each.samples for each in window]) for window in batch]
+        first, missed = _transcribed(batch, transcriber)
+        second, _ = _transcribed(list(_packed(missed)), transcriber)
+        said = " ".join(line.text for line in first)
+        lines += sorted(
+            (*first, *(each for each in second if each.text not in said)), key=lambda each: each.start
         )
-        for window, words in zip(batch, heard, strict=True):
-            lines += _sentences(_real(words), window)
         report(Progress("Listening", round(batch[-1][-1].start), round(media.seconds)))
     return lines
+
+
+def _transcribed(
+    windows: Sequence[Sequence[Utterance]], transcriber: Transcriber
+) -> tuple[list[Line], list[Utterance]]:
+    """And the speech that got no words: Whisper may skip a sentence, or stop before a window's end."""
+    sounds = [np.concatenate([each.samples for each in window]) for window in windows]
+    lines: list[Line] = []
+    missed: list[Utterance] = []
+    for window, words in zip(windows, transcriber.transcribe(sounds) if sounds else (), strict=True):
+        lines += _sentences(_real(words), window)
+        begins = 0.0
+        for utterance in window:
+            ends = [word.end - begins for word in words if word.start < begins + utterance.seconds]
+            heard = max([0, *ends])
+            if utterance.seconds - heard >= (_UNHEARD_TAIL if heard else _UNHEARD):
+                missed.append(
+                    Utterance(utterance.start + heard, utterance.samples[round(heard * SAMPLE_RATE) :])
+                )
+            begins += utterance.seconds
+    return lines, missed
 
 
 def _packed(spoken: Iterable[Utterance]) -> Iterator[list[Utterance]]:

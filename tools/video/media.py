@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -29,6 +29,7 @@ _UNSTATED_LENGTH = {"mp3", "aac", "amr", "wav", "gif", "mpeg", "mpegts"}
 # With key frames this close, the frames between them need not be decoded.
 _KEY_FRAME_SECONDS = 6
 _FEWEST_KEY_FRAMES = 30
+_GAP_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,32 @@ class Media:
     begins: float = 0
     """The file's own time at its start."""
     title: str = ""
+    gap: float | None = None
+    """When the sound first breaks off and resumes later, as it does in a damaged file."""
 
 
 @contextmanager
-def opened(path: Path, formats: str = _FORMATS) -> Iterator[InputContainer]:
+def demuxed(file: BinaryIO, path: Path, formats: str) -> Iterator[InputContainer]:
     """FFmpeg is handed the open file and no protocol, so it can read nothing else."""
+    options = {"format_whitelist": formats, "protocol_whitelist": "none"}
+    try:
+        container = av.open(file, "r", container_options=options)
+    except (av.FFmpegError, OSError) as error:
+        raise BadInput(f"{path} is damaged, or of a format that I do not read.") from error
+    with container:
+        try:
+            yield container
+        except av.FFmpegError as error:
+            raise _damaged(path) from error
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
     with reading(path):
         if path.exists() and not path.is_file():
             raise BadInput(f"{path} is not a file.")
-        with path.open("rb") as file:
-            options = {"format_whitelist": formats, "protocol_whitelist": "none"}
-            try:
-                container = av.open(file, "r", container_options=options)
-            except (av.FFmpegError, OSError) as error:
-                raise BadInput(f"{path} is damaged, or of a format that I do not read.") from error
-            with container:
-                try:
-                    yield container
-                except av.FFmpegError as error:
-                    raise _damaged(path) from error
+        with path.open("rb") as file, demuxed(file, path, _FORMATS) as container:
+            yield container
 
 
 def _damaged(path: Path) -> BadInput:
@@ -68,29 +76,36 @@ def _damaged(path: Path) -> BadInput:
 
 def probe(path: Path) -> Media:
     """Reads through the file without decoding it: a header may be missing, or promise more than is there."""
-    with opened(path) as container:
+    with _opened(path) as container:
         if path.stat().st_size > MAX_BYTES:
             raise BadInput(f"A video can be at most {MAX_BYTES // 10**9} GB; {path} is larger.")
         picture, sound = _picture(container), _sound(container)
         if not (picture or sound):
             raise BadInput(f"{path} has no picture or sound that I can decode.")
-        if picture and picture.width * picture.height > MAX_PIXELS:
-            raise BadInput(f"A video can be at most 8K; {path} is {picture.width}×{picture.height}.")
+        if picture and (size := picture.codec_context).width * size.height > MAX_PIXELS:
+            raise BadInput(f"A video can be at most 8K; {path} is {size.width}×{size.height}.")
         stated = 0 if container.format.name in _UNSTATED_LENGTH else (container.duration or 0) / av.time_base
         begins = (container.start_time or 0) / av.time_base
         _within_limit(path, stated - begins)
-        seconds, key_frames = 0.0, 0
+        seconds, key_frames, heard_until, gap = 0.0, 0, None, None
         for packet in container.demux():
             check_cancelled()
             if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
-                seconds = max(seconds, float((stamp + (packet.duration or 0)) * packet.time_base) - begins)
+                start, end = (
+                    float(at * packet.time_base) - begins for at in (stamp, stamp + (packet.duration or 0))
+                )
+                seconds = max(seconds, end)
+                if packet.stream is sound:
+                    if gap is None and heard_until is not None and start - heard_until > _GAP_SECONDS:
+                        gap = heard_until
+                    heard_until = end
                 key_frames += packet.is_keyframe and packet.stream is picture
                 _within_limit(path, seconds)
         # Half of a video would give half of a recipe.
         if not seconds or seconds < 0.97 * (stated - begins) - 1:
             raise _damaged(path)
         title = container.metadata.get("title", "")
-        return Media(path, seconds, bool(sound), bool(picture), key_frames, begins, title)
+        return Media(path, seconds, bool(sound), bool(picture), key_frames, begins, title, gap)
 
 
 def _within_limit(path: Path, seconds: float) -> None:
@@ -124,7 +139,7 @@ def _decoded(media: Media, container: InputContainer, stream: Any) -> Iterator[A
 
 def frames(media: Media, every: float) -> Iterator[tuple[float, Image]]:
     """Upright, at most `FRAME_SIDE` pixels a side and at least `every` seconds apart, each with its time."""
-    with opened(media.path) as container:
+    with _opened(media.path) as container:
         stream = _picture(container)
         stream.thread_type = "AUTO"
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
@@ -147,7 +162,7 @@ def _as_shown(frame: Any, pixel_shape: float) -> Image:
 
 def sound(media: Media, rate: int) -> Iterator[NDArray[np.float32]]:
     """Mono samples from the file's start, with silence where the track has a gap."""
-    with opened(media.path) as container:
+    with _opened(media.path) as container:
         resampler, form, done = None, None, 0
         for frame in _decoded(media, container, _sound(container)):
             if resampler is None or form != (frame.format.name, frame.layout.name, frame.sample_rate):

@@ -31,6 +31,7 @@ TIME_UNIT = r"(?:second|sec|minute|min|hour|hr|day|week)s?\b"
 _COUNTED = rf"(?:{UNIT}|{PIECE}|{TIME_UNIT})"
 _WORD = any_of((*_VALUES, *_SCALES))
 _PART = any_of(_PARTS)
+_CORRECTION = r"(?:no|sorry|wait|actually|i mean|make that|or rather|but i(?:'m| am)? (?:only |just )?(?:use|using|add|adding))"
 _START = r"(?<![\w./–])"
 _RUN = re.compile(
     rf"\b(?:(?P<name>{any_of(SPEECH['numbered_names'])})"
@@ -96,7 +97,28 @@ def _range(found: re.Match[str]) -> str:
     is_fraction = found[0] in ("1-2", "1-3", "1-4", "1-8", "2-3", "3-4") and re.match(
         r" ?(?:of an? |(?:cup|\w+spoon|pound)\b)", found.string[found.end() : found.end() + 14]
     )
-    return UNCLEAR if is_fraction or low >= high else f"{found[1]}–{found[2]}"
+    return UNCLEAR if is_fraction or not low < high <= 5 * low else f"{found[1]}–{found[2]}"
+
+
+def _summed(found: re.Match[str]) -> str:
+    """ "A pound four ounces". With "and", the first may be of another food."""
+    large, small = unit_named(found[2]), unit_named(found[5])
+    is_sum = "plus" in found[3] or (large.name, small.name) in (("lb", "oz"), ("kg", "g"))
+    if large.kind != small.kind or large.size <= small.size or not (is_sum or found[3] == " and "):
+        return found[0]
+    total = parse_number(found[1]) * large.size / small.size + parse_number(found[4])
+    return f"{as_fraction(total) if is_sum and total.denominator <= 4 else UNCLEAR} {found[5]}"
+
+
+def _corrected(found: re.Match[str]) -> str:
+    """A cook who corrects a number means the second. "Two eggs, wait five minutes" corrects nothing."""
+    units = found["unit"] or "", found["own"] or ""
+    if units[1] and len({bool(re.search(TIME_UNIT, unit)) for unit in units}) > 1:
+        return found[0]
+    amount, rest = found["meant"] + (units[1] or units[0]), found.string[found.end() : found.end() + 60]
+    if rest.startswith(found["food"]):
+        return amount
+    return amount + found["food"] if re.match(r" ?[,.]| +(?:and|then|so|because)\b|\s*$", rest) else found[0]
 
 
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
@@ -108,6 +130,12 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\banother (?:({NUMBER}) |(?={_COUNTED}|egg))", lambda found: f"{found[1] or 1} more "),
     (r"\b(?:(\d+) )?point (\d+)(?= )", lambda found: f"{found[1] or 0}.{found[2]}"),
     (r"(?<![\w.])\.(?=\d)", "0."),
+    (r" or so\b", ""),
+    # Whisper may write "three fifty" as 3.50, 3:50 or "3, 50".
+    (rf"(?<=\b(?:at|to) )([1-4])(?:[.:-]|, )(\d[05])\b(?! {_COUNTED})", r"\1\2"),
+    (rf"{_START}\d[.:]\d0(?= g\b| ml\b| millil)", UNCLEAR),
+    (rf"{_START}(\d), (?=\d+ {UNIT})", r"\1 "),
+    (r"(?<=[,.] )(?=hour and a half)", "an "),
     (r"\b(?:a )?couple(?: of)?\b(?! more)|\ba couple(?= more)", "2"),
     (rf"{_START}(\d+)/(\d+)(?:th|rd)?s?\b", _slashed),
     (r"(?<![\w-])(?:a |1 )?half(?: of)?[ -]an? ", "½ "),
@@ -119,6 +147,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?:(?<=\d and )|(?<=\d-and-))(?P<count>an?|[1-7])[ -](?P<part>half|third|quarter)s?\b ?", _fraction),
     (r"(?<!and )\b(?P<count>a|1) (?P<part>half) ", _fraction),
     (rf"(?<=\d)(?: and |-and-| & |[ -])(?={_SIGN})", ""),
+    (r"\ba (?:second|third|fourth)(?= egg| onion| clove| can\b| tin\b)", "1 more"),
     (rf"{_START}(?:({NUMBER}) |a )?dozen\b", _dozens),
     (rf"\ban? (?={NUMBER} )(?!{NUMBER} {UNIT},? {CONTAINER}|{NUMBER} (?:inch|cm|degree))", ""),
     (rf"\ban?(?= (?:(?:heaped|heaping|level|good|generous|scant|full) )?(?:{UNIT}|minute|hour))", "1"),
@@ -132,6 +161,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=1[½¼]) (hour|minute)\b", r" \1s"),
     (rf"{_START}1 ({_COUNTED}) or 2\b(?! {_COUNTED})", r"1–2 \1"),
     (rf"{_START}({NUMBER})(?: ?[-–] ?| to | or |, maybe )({NUMBER})(?![\d/])", _range),
+    (rf"{_START}(\d\d?), (\d\d?)(?= {TIME_UNIT})", _range),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", _range),
     (rf"\b(?:to|too|for|won|ate)(?= {UNIT}(?<=s) of)", UNCLEAR),
     # An amount for each portion is not the whole amount.
@@ -139,11 +169,11 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         rf"{_START}{RANGE}(?= {_COUNTED}(?: [a-z]+){{0,3}} (?:for every|for each|per) (?!side))(?! {TIME_UNIT})",
         UNCLEAR,
     ),
-    # A cook who corrects a number means the second.
+    (rf"{_START}({NUMBER}) ({UNIT})(,? plus | and |,? )({NUMBER}) ({UNIT})(?!,? {CONTAINER})", _summed),
     (
-        rf"{_START}{RANGE}(?P<unit> {_COUNTED})?[,.]? (?:(?:no|sorry|wait|actually|i mean|make that|or rather)[,.]? )+"
+        rf"{_START}{RANGE}(?P<unit> {_COUNTED})?(?P<food>(?: [a-z]+){{0,4}}?)[,.]? (?:{_CORRECTION}[,.]? )+"
         rf"(?P<meant>{RANGE})(?P<own> {_COUNTED})?",
-        lambda found: found["meant"] + (found["own"] or found["unit"] or ""),
+        _corrected,
     ),
 ]
 _COMPILED = [(_RUN, _run), *((re.compile(pattern), to) for pattern, to in _REWRITES)]

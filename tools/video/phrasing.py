@@ -14,7 +14,7 @@ from tools.video.script import word_set
 from tools.video.terms import Term
 
 _WAITS, _INTRANSITIVE = word_set("waits"), word_set("intransitive")
-_SIZED = re.compile(rf"(?:({RANGE}|an?) )?\(?({RANGE} {UNIT})[,)]? ({CONTAINER})")
+_SIZED = re.compile(rf"(?:({RANGE}) |(?=.* {CONTAINER}))\(?({RANGE} {UNIT})[,)]?( {CONTAINER})?")
 _MEASURE = re.compile(rf"({NUMBER}) ({UNIT})$")
 _SCALE = re.compile(r" ?(?:°|degrees?)? ?\b(?:([cf])|(c)elsius|(c)entigrade|(f)ahrenheit)\b|(?<=\d)([cf])\b")
 _ORDER = {"heat": 1, "temperature": 1, "time": 2}
@@ -23,7 +23,7 @@ _ORDER = {"heat": 1, "temperature": 1, "time": 2}
 def written_amount(amount: Term) -> str:
     text = re.sub(r"^an? (?!few)|^(?=pinch|dash|splash|handful)", "1 ", amount.text)
     if sized := _SIZED.fullmatch(text):
-        return f"{sized[1] or 1} ({sized[2]}) {sized[3]}"
+        return f"{sized[1] or 1} ({sized[2]}){sized[3] or ''}"
     if measure := _MEASURE.search(text):
         unit = unit_named(measure[2]).spelled(many=parse_number(measure[1]) > 1, like=measure[2])
         text = text[: measure.start(2)] + unit

@@ -40,7 +40,7 @@ def made_sensible(action: Action) -> Action:
             preposition in allowed.get(_class_of(first), ()) and not is_second_place
         ):
             phrases.append(phrase)
-        elif first.kind == "food":
+        elif first.kind == "food" and (preposition != "for" or first.amount):
             objects += phrase.things
     if (
         action.verb == "add"

@@ -42,7 +42,8 @@ _KINDS: dict[Kind, list[str]] = {
         rf"(?:(?<=\bon )|(?<=\bto )|(?<=\bover )){_LEVEL}(?=[,.]| and| for| until)",
     ],
     "size": [
-        rf"{_COUNT}(?: (?:by|x) {NUMBER})? (?:inch(?:es)?|[cm]m|(?:centi|milli)met\w+)\b(?: thick)?",
+        rf"{_COUNT}(?: (?:by|x) {NUMBER})? (?:inch(?:es)?|[cm]m|(?:centi|milli)met\w+)\b"
+        r"(?! (?:piece )?of)(?: thick)?",
         rf"{NUMBER} ?(?:%|percent)",
     ],
     "amount": [
@@ -59,6 +60,7 @@ _KINDS: dict[Kind, list[str]] = {
 _TERM = re.compile("|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _KINDS.items()))
 # A sentence, or a piece of one that runs on.
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\w)){1,600}(?:[.!?]+|(?= (?:and|so|then|the) )|$)|.{1,600}\b|.")
+_TWO_NUMBERS = re.compile(rf"{RANGE} {RANGE}(?![\d–])(?! (?:ounce|oz|pound|lb)\b| {UNIT},? {CONTAINER})")
 _PACKED = re.compile(rf"{any_form_of(CONTAINERS | {'clove'})} of ")
 _MISHEARD = re.compile(rf"\b(?P<word>{any_of(SPEECH['misheard'])})\b")
 _FOOD_IS_DUE = re.compile(
@@ -145,7 +147,7 @@ def _between(script: Script, start: int, end: int) -> Iterator[Term]:
     for found in _TERM.finditer(script.text, start, end):
         text = found[0].strip()
         term = Term(found.lastgroup, text, found.start(), script.at(*found.span()))  # type: ignore[arg-type]
-        if term.kind == "amount" and re.fullmatch(UNIT, text):
+        if term.kind == "amount" and (re.fullmatch(UNIT, text) or _TWO_NUMBERS.match(text)):
             term = replace(term, text=f"{UNCLEAR} {text}")
         elif term.kind == "word":
             term = replace(term, text=folded(text), kind="noun" if singular(text) in _NOUNS else "word")
