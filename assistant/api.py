@@ -206,7 +206,7 @@ class Assistant:
         from graphs.chat_graph import route
 
         with self._reporting():
-            routing = route(self._kitchen, text, has_recipe=has_recipe, attachment=attachment)
+            routing = route(self._kitchen, within_limit(text), has_recipe=has_recipe, attachment=attachment)
         return [request.intent.value for request in routing.requests]
 
     def conversation(self, id: str | None = None) -> "Conversation":

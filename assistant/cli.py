@@ -11,7 +11,18 @@ import typer
 from typer import Argument, Context, Option
 
 from assistant import output
-from assistant.commands import code, conversations, cookbook, files, images, kitchen, profile, training, video
+from assistant.commands import (
+    batch,
+    code,
+    conversations,
+    cookbook,
+    files,
+    images,
+    kitchen,
+    profile,
+    training,
+    video,
+)
 from assistant.commands.common import File, Json, opened, photo_first, read_recipe
 from tools.base.errors import BadInput, SousError
 
@@ -21,7 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(profile.app, name="profile")
-for commands in (cookbook, files, kitchen, conversations, code, images, video, training):
+for commands in (cookbook, files, kitchen, conversations, code, images, video, batch, training):
     app.add_typer(commands.app)
 
 

@@ -3,16 +3,17 @@
 import threading
 import uuid
 from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from graphs.attachments import Attached
 from graphs.dialogue import Dialogues, Message, Summary
-from graphs.events import Cooking, Reply
+from graphs.events import Cooking, Failure, Reply
 from graphs.kitchen import Kitchen
 from graphs.stove import Stove
-from tools.base.errors import BadInput
+from tools.base.errors import BadInput, SousError
 from tools.base.job import Event, Job
 from tools.cook.timers import Timer, Timing
 from tools.recipe.recipe import Recipe
@@ -109,7 +110,7 @@ class Conversation:
     def open(self, recipe: Recipe) -> Reply:
         from graphs.chat_graph import open_recipe
 
-        with self._one_turn:
+        with self._one_turn, self._reserved():
             return open_recipe(self._kitchen, self.id, recipe)
 
     def send(self, text: str, attachments: Sequence[Attached] = ()) -> Reply:
@@ -142,9 +143,19 @@ class Conversation:
         """From any thread. The turn in progress ends with a `Failure` and changes nothing."""
         self._stop.set()
 
+    def _reserved(self) -> AbstractContextManager[None]:
+        return self._kitchen.database.reserved(self.id, "Waiting for another turn of this conversation")
+
     def _turn(self, text: str, attachments: Sequence[Attached], job: Job) -> Reply:
         with self._one_turn, job.running():
             self._stop = job.stop
+            try:
+                return self._stored_turn(text, attachments, job)
+            except SousError as error:  # It could not be stored, or was cancelled while it waited.
+                return Failure(str(error))
+
+    def _stored_turn(self, text: str, attachments: Sequence[Attached], job: Job) -> Reply:
+        with self._reserved():
             from graphs.chat_graph import take_turn
             from graphs.cooking import with_news
 

@@ -73,7 +73,6 @@ def fill_the_disk(_, home):
     return chat.send("/scale for 4")
 
 
-@pytest.mark.xfail(strict=True, reason="take_turn lets the error of Turn.finish through")
 def test_a_turn_that_cannot_be_stored_is_a_failure_like_any_other(home):
     reply = Child(fill_the_disk, home).result()
     assert isinstance(reply, Failure) and "disk is full" in reply.text

@@ -82,6 +82,7 @@ def refuse_messages(_, home, unit):
         assert chat.recipe == recipe and len(chat.messages()[-2].text) < 1_000_000
         for use in (
             sous.ask,
+            sous.route,
             lambda words: sous.customize(recipe, words),
             lambda words: sous.scale(recipe, words),
             lambda words: sous.convert(recipe, words),

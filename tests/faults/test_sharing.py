@@ -108,7 +108,6 @@ def in_threads(home, conversation):
         list(pool.map(lambda _: double_four_times(_, home, conversation), range(2)))
 
 
-@pytest.mark.xfail(reason="take_turn does not reserve its conversation")
 @pytest.mark.parametrize("at_once", [in_processes, in_threads])
 def test_two_writers_on_one_conversation_each_build_on_the_others_turns(home, at_once):
     with open_home(home) as sous:
