@@ -31,7 +31,11 @@ TIME_UNIT = r"(?:second|sec|minute|min|hour|hr|day|week)s?\b"
 _COUNTED = rf"(?:{UNIT}|{PIECE}|{TIME_UNIT})"
 _WORD = any_of((*_VALUES, *_SCALES))
 _PART = any_of(_PARTS)
-_CORRECTION = r"(?:no|sorry|wait|actually|i mean|make that|or rather|but i(?:'m| am)? (?:only |just )?(?:use|using|add|adding))"
+_CORRECTION = (
+    r"(?:no|sorry|wait|actually|i mean|make that|or rather"
+    r"|but i(?:'m| am)? (?:only |just )?(?:use|using|add|adding))"
+)
+_SLIGHTLY = r"\b(?:just |slightly |a (?:little|bit|touch) (?:bit )?)*"
 _START = r"(?<![\w./–])"
 _RUN = re.compile(
     rf"\b(?:(?P<name>{any_of(SPEECH['numbered_names'])})"
@@ -92,12 +96,13 @@ def _dozens(found: re.Match[str]) -> str:
 
 
 def _range(found: re.Match[str]) -> str:
-    low, high = parse_number(found[1]), parse_number(found[2])
+    ends = found[1], found.groups()[-1]
+    low, high = map(parse_number, ends)
     # And it writes "3/4 cup" as "3-4 cup".
     is_fraction = found[0] in ("1-2", "1-3", "1-4", "1-8", "2-3", "3-4") and re.match(
         r" ?(?:of an? |(?:cup|\w+spoon|pound)\b)", found.string[found.end() : found.end() + 14]
     )
-    return UNCLEAR if is_fraction or not low < high <= 5 * low else f"{found[1]}–{found[2]}"
+    return UNCLEAR if is_fraction or not low < high <= 5 * low else "–".join(ends)
 
 
 def _summed(found: re.Match[str]) -> str:
@@ -131,6 +136,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:(\d+) )?point (\d+)(?= )", lambda found: f"{found[1] or 0}.{found[2]}"),
     (r"(?<![\w.])\.(?=\d)", "0."),
     (r" or so\b", ""),
+    (r"\b(\d) oh (\d)\b", r"\g<1>0\2"),
+    (r"\b(?:a )?half(?= (?:to|or) (?:\d|an? ))", "½"),
+    (rf"(?<=\d) ?(?:x|×|times) ?(?={NUMBER} {UNIT},? {CONTAINER})", " "),
     # Whisper may write "three fifty" as 3.50, 3:50 or "3, 50".
     (rf"(?<=\b(?:at|to) )([1-4])(?:[.:-]|, )(\d[05])\b(?! {_COUNTED})", r"\1\2"),
     (rf"{_START}\d[.:]\d0(?= g\b| ml\b| millil)", UNCLEAR),
@@ -146,6 +154,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (r"(?:(?<=\d and )|(?<=\d-and-))(?P<count>an?|[1-7])[ -](?P<part>half|third|quarter)s?\b ?", _fraction),
     (r"(?<!and )\b(?P<count>a|1) (?P<part>half) ", _fraction),
+    (rf"({_SIGN}|{UNCLEAR})(?: of)? an? ", r"\1 "),
+    # "Most of a cup" and "a tenth of a cup" are no whole one.
+    (rf"\b(?:an? |\d )?(?:most|part|rest|fraction|bit|\w+ths?) of an?(?= {UNIT})", UNCLEAR),
     (rf"(?<=\d)(?: and |-and-| & |[ -])(?={_SIGN})", ""),
     (r"\ba (?:second|third|fourth)(?= egg| onion| clove| can\b| tin\b)", "1 more"),
     (rf"{_START}(?:({NUMBER}) |a )?dozen\b", _dozens),
@@ -159,9 +170,14 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (rf"{_START}([½¼¾]) hours?\b", lambda found: f"{60 * parse_number(found[1])} minutes"),
     (r"(?<=1[½¼]) (hour|minute)\b", r" \1s"),
+    (r"\b(\d\d) minutes (?:to|or) 1 hour\b", r"\1 to 60 minutes"),
+    (rf"{_SLIGHTLY}(?:less than|(?<=just )under|not quite) ({NUMBER})(?= {UNIT})", r"\1 scant"),
+    (rf"{_SLIGHTLY}(?:(?<!no )more than|(?<=just )over) ({NUMBER})(?= {UNIT})", r"\1 generous"),
     (rf"{_START}1 ({_COUNTED}) or 2\b(?! {_COUNTED})", r"1–2 \1"),
     (rf"{_START}({NUMBER})(?: ?[-–] ?| to | or |, maybe )({NUMBER})(?![\d/])", _range),
     (rf"{_START}(\d\d?), (\d\d?)(?= {TIME_UNIT})", _range),
+    (rf"{_START}({NUMBER}) ([a-z]+?)s?(?: to| or|, maybe) ({NUMBER})(?= \2)", _range),
+    (rf"(?:{_START}{RANGE}|{UNCLEAR}) of 1(?= {UNIT})", UNCLEAR),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", _range),
     (rf"\b(?:to|too|for|won|ate)(?= {UNIT}(?<=s) of)", UNCLEAR),
     # An amount for each portion is not the whole amount.
