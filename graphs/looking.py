@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from PIL.Image import Image
@@ -13,6 +12,7 @@ from tools.base.errors import BadInput, NotFood, Unclear
 from tools.base.job import Progress, report
 from tools.base.text import joined
 from tools.cookbook.conditions import Query
+from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.finder import Finder
 from tools.cookbook.search import Hit, name_match
 from tools.generate import leads
@@ -96,8 +96,8 @@ def find(
 ) -> Results:
     if not 1 <= limit <= MOST_FOUND:
         raise BadInput(f"The limit must be from 1 to {MOST_FOUND:,}, not {limit}.")
-    query, remarks = read_query(words), []
-    if any(store.titled(words.strip()) for store in kitchen.cookbook.stores):
+    cookbook, query, remarks = kitchen.cookbook, read_query(words), []
+    if any(store.titled(words.strip()) for store in cookbook.stores):
         # "Leftover Turkey, Leek and Ham Pie" lists nothing at hand.
         query = Query(words.strip(), query.conditions, name=words.strip())
     vector = encode(kitchen, photo) if photo else None
@@ -105,32 +105,37 @@ def find(
         seen = groceries_seen(kitchen, vector)
         query, vector = query.with_at_hand(*seen), None
         remarks.append(f"I see {joined(food.name for food in seen)}; name anything that I have missed.")
-    finder = Finder(kitchen.cookbook, query, restrictions, estimated_minutes)
-    is_narrowed = bool(query.conditions or query.from_home or photo)
-    dish = kitchen.cookbook.spelled(query.dish)
-    has_dish = not (dish and is_narrowed) or finder.keep_to(dish)
+    finder = Finder(cookbook, query, restrictions, estimated_minutes)
+    dish = cookbook.spelled(query.dish) if query.conditions or query.from_home or photo else []
+    has_dish = not dish or finder.keep_to(dish)
+    least = leads.LEAST_RELATED if has_dish else _settle_for_less(cookbook, finder, dish)
     if query.from_home and vector is None:
-        at_home = pantry(kitchen)
-        if not (query.at_hand or at_home):
+        if not ((at_home := pantry(kitchen)) or query.at_hand):
             raise Unclear(
-                "What do you have? Name the foods, show me a photo of them, or tell me to keep them in your pantry."
+                "What do you have? Name the foods or show me a photo of them; your pantry is empty."
             )
         found = finder.by_foods(at_home, limit)
         remarks += ["I counted what is in your pantry."] * bool(at_home)
     elif vector is not None:
         found = finder.by_photo(vector, limit)
-    elif query.dish:
-        found = finder.by_words(query.name, limit, leads.LEAST_RELATED if has_dish else _LEAST_NEAR)
     else:
-        found = finder.browsing(limit)
+        found = finder.by_words(query.name, limit, least) if query.dish else finder.browsing(limit)
     if not has_dish:
-        named = (each.title for each in kitchen.cookbook.named(dish) if name_match(dish, each) == (1, 1))
         remarks += [f'I found no "{query.dish}" like that; these are the nearest.'] * bool(found)
+        named = [each.title for each in cookbook.named(dish) if name_match(dish, each) == (1, 1)]
         remarks += (
             f"The cookbook's {title} is left out as it stands, but I may be able to change it."
-            for title in islice(named, 1)
+            for title in named[:1]
         )
     return Results(tuple(found), query, tuple(restrictions), tuple(remarks))
+
+
+def _settle_for_less(cookbook: Cookbook, finder: Finder, dish: Sequence[str]) -> float:
+    """Any cake will do for a birthday cake, and anything for something "cosy". Gives the least score to show."""
+    titled = [
+        word for word in dish if any(store.keywords.with_all([word], "names") for store in cookbook.stores)
+    ]
+    return _LEAST_NEAR if titled and not finder.keep_to(titled[-1:]) else -np.inf
 
 
 def _shows_groceries(kitchen: Kitchen, vector: Vectors) -> bool:

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from tools.recipe.words import stems
 
+REQUESTS = Path(__file__).with_name("search_requests.txt")
 
-def cases(path=Path(__file__).with_name("search_requests.txt")):
+
+def cases(path=REQUESTS):
     for line in path.read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             request, _, answer = line.partition(" | ")

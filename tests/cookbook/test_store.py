@@ -1,6 +1,9 @@
 import random
+from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from tools.base.database import Database
@@ -93,3 +96,61 @@ def test_a_photo_is_decoded_again_only_when_its_file_changes(store, tmp_path, mo
     assert store.jpeg_of(file) == jpeg_of(file)
     with pytest.raises(BadInput, match="does not exist"):
         store.jpeg_of(tmp_path / "none.png")
+
+
+def kept(store):
+    return [row.recipe for row in store.rows_after(0, 100)]
+
+
+def soup(*lines, steps=("Fry the leeks.", "Add the water and simmer."), **details):
+    return Recipe.from_lines("Leek Soup", lines or ("1½ kg leeks, sliced", "1 l water"), steps, **details)
+
+
+def test_one_recipe_from_two_files_is_kept_once_with_all_that_either_says(store):
+    first = NewRecipe(soup(tags=("soup",), description="Mild."), "a.md")
+    retyped = soup("1 1/2kg Leeks (sliced)", "1 l water.", steps=["Fry the leeks. Add the water, and simmer"])
+    second = NewRecipe(replace(retyped, notes=("Freezes.",), description="Green."), "b.json", b"jpeg")
+    assert [store.add([each]) for each in (first, second, first, second)] == [1, 1, 0, 0]
+    assert kept(store) == [replace(first.recipe, notes=("Freezes.", "Green."))]
+    assert store.photo(store.rows_after(0, 1)[0].photo) == b"jpeg"
+
+
+@pytest.mark.parametrize(
+    "other", ["15 kg leeks", "1-5 kg leeks", "1/5 kg leeks", ".15 kg leeks", "1.5 g leeks"]
+)
+def test_another_amount_is_another_recipe(store, other):
+    assert store.add([NewRecipe(soup("1.5 kg leeks"), "a.md"), NewRecipe(soup(other), "b.md")]) == 2
+    assert len(store) == 2
+
+
+def test_a_changed_file_does_not_retire_what_another_file_still_has(store):
+    old, new = soup(), soup("2 kg leeks", "1 l water")
+    store.add([NewRecipe(old, "a.md"), NewRecipe(old, "b.md"), NewRecipe(new, "a.md")])
+    assert kept(store) == [old, new]
+    store.add([NewRecipe(new, "b.md")])
+    assert kept(store) == [new]
+
+
+def test_another_recipe_under_an_old_file_name_retires_nothing(store):
+    other = soup("3 leeks", "2 potatoes", steps=["Boil and blend."])
+    store.add([NewRecipe(soup(), "download.md"), NewRecipe(other, "download.md")])
+    assert kept(store) == [soup(), other]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.lists(st.integers(1, 4), max_size=4)), max_size=5))
+def test_all_that_the_files_hold_is_kept_once_however_their_rows_move(tmp_path_factory, imports):
+    store, files = Store(open_store(tmp_path_factory.mktemp("store"))), {}
+    for name, kilos in imports:
+        files[name] = [soup(f"{count} kg leeks", "1 l water") for count in kilos]
+        store.add(NewRecipe(each, f"{name} Leek Soup {n}") for n, each in enumerate(files[name]))
+        assert {each for rows in files.values() for each in rows} <= set(kept(store))
+        assert len(set(kept(store))) == len(store)
+    store.database.close()
+
+
+def test_a_store_with_digests_of_whole_texts_knows_its_recipes_again(store):
+    store.add([NewRecipe(soup(), "a.md")])
+    store.database.rows("UPDATE recipes SET digest = 'of the text'")
+    store.database.rows("DELETE FROM facts WHERE name = 'digests'")
+    assert store.add([NewRecipe(soup(), "b.md")]) == 0

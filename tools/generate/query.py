@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from tools.base.data import load_toml
 from tools.cookbook.conditions import Conditions, Query
@@ -82,46 +83,50 @@ def _diet_meant(word: str) -> str:
 def read_query(message: str) -> Query:
     words = _Words(message)
     words.ignored += (found[0] for found in words.take("{unchecked}"))
-    ingredients, minutes = words.ingredients(), words.minutes()
-    own = bool(words.take("{own}"))
+    ingredients, minutes, own = words.ingredients(), words.minutes(), bool(words.take("{own}"))
     asks_what = bool(_pattern("{what_to_make}").search(words.text))
-    pantry = bool(words.take("{pantry}"))
-    text = words.text
-    things = things_in(text)
+    names_pantry = bool(words.take("{pantry}"))
+
+    text, things = words.text, things_in(words.text)
     avoid = _avoided(message, things)
-    wanted = [each for each in things if not each.denied and each.what not in avoid]
-    foods = [each for each in wanted if each.sort == "food"]
-    has_foods = any(_is_had(text, each) for each in foods)
-    is_list = len(foods) > 1 and any(
-        text[a.end : b.start].strip() == "," for a, b in zip(foods, foods[1:], strict=False)
+    known = {each.what for each in things}
+    things += (
+        Thing("word", what, *found.span(), denied=True)
+        for what in avoid.keys() - known
+        for found in re.finditer(rf"\b{re.escape(what)}s?\b", text)
     )
-    asked_foods = _groups(text, _asked_for(text, foods))
+    unwanted = [each for each in things if each.denied or each.what in avoid or each.sort == "allowed"]
+    wanted = [each for each in things if each not in unwanted]
+    foods = [each for each in wanted if each.sort == "food"]
     kinds = [each for each in wanted if each.sort == "kind" and _is_condition(text, each, things)]
     uses = [each for each in wanted if each.sort == "method" and _is_used(text, each)]
-
-    read = [*(each for each in things if each not in wanted), *kinds, *uses]
-    dish = _dish(text, [*read, *(each for group in asked_foods for each in group)])
-    is_list = is_list and not asked_foods and not _dish(text, [*read, *foods])
-    from_home = pantry or has_foods or is_list or (asks_what and not (uses and not foods))
+    read, asked = [*unwanted, *kinds, *uses], _asked_for(text, foods)
     conditions = Conditions(
-        tuple(avoid.values()),
-        minutes,
-        ingredients,
-        tuple(tuple(each.what for each in group) for group in _groups(text, kinds)),
-        tuple(each.what for each in things if each.denied and each.sort == "kind"),
-        tuple(tuple(_food(text, each) for each in group) for group in asked_foods),
-        tuple(dict.fromkeys(each.what for each in uses)),
-        tuple(dict.fromkeys(each.what for each in things if each.denied and each.sort == "method")),
-        own,
+        avoid=tuple(avoid.values()),
+        minutes=minutes,
+        ingredients=ingredients,
+        kinds=tuple(tuple(each.what for each in group) for group in _groups(text, kinds)),
+        not_kinds=tuple(each.what for each in things if each.denied and each.sort == "kind"),
+        uses=tuple(dict.fromkeys(each.what for each in uses)),
+        lacks=tuple(dict.fromkeys(each.what for each in things if each.denied and each.sort == "method")),
+        own=own,
     )
-    query = Query(dish, conditions, ignored=tuple(words.ignored))
-    if from_home:
+    is_list = any(text[a.end : b.start].strip() == "," for a, b in pairwise(foods))
+    if (
+        names_pantry
+        or any(_is_had(text, each) for each in foods)
+        or (asks_what and (foods or not uses))
+        or (is_list and not asked and not _dish(text, [*read, *foods]))
+    ):
         # "What cake can I make with apples" has no cake at hand.
-        first = next((each for each in foods if _is_had(text, each) or _asked_for(text, [each])), None)
-        had = [each for each in foods if not first or each.start >= first.start or not each.is_dish]
-        query = replace(query, dish=_dish(text, [*read, *had]), conditions=replace(conditions, foods=()))
+        first = min((each.start for each in foods if _is_had(text, each) or each in asked), default=0)
+        had = [each for each in foods if each.start >= first or not each.is_dish]
+        query = Query(_dish(text, [*read, *had]), conditions, ignored=tuple(words.ignored))
         return query.with_at_hand(*(_food(text, each) for each in had))
-    return replace(query, name=dish and _dish(text, [each for each in things if each not in wanted], *kinds))
+    groups = tuple(tuple(_food(text, each) for each in group) for group in _groups(text, asked))
+    dish = _dish(text, [*read, *asked])
+    name = dish and _dish(text, unwanted, *kinds)
+    return Query(dish, replace(conditions, foods=groups), name=name, ignored=tuple(words.ignored))
 
 
 def _avoided(message: str, things: list[Thing]) -> dict[str, Restriction]:
@@ -135,7 +140,7 @@ def _avoided(message: str, things: list[Thing]) -> dict[str, Restriction]:
     for told in restrictions_told(message):
         what, reason = told.restriction.what, told.restriction.reason
         is_firm = told.restriction.person or reason == "allergy"
-        if not told.withdrawn and what not in others and (what in avoid or is_firm):
+        if not told.withdrawn and others.isdisjoint((what, *what.split())) and (what in avoid or is_firm):
             avoid[what] = Restriction(what, reason if is_firm else "diet")
     same = ((each, other) for what, each in avoid.items() for other in _DATA["also_avoided"].get(what, ()))
     return avoid | {other: replace(each, what=other) for each, other in same}
@@ -151,20 +156,24 @@ def _is_had(text: str, food: Thing) -> bool:
     """Soon after "I have", or just before "on hand"."""
     cues = _pattern("{has_at_hand}").finditer(text)
     return any(
-        (cue.end() <= food.start and re.fullmatch(r":?(?: [\w/½]+){0,4} ", text[cue.end() : food.start]))
+        (
+            cue.end() <= food.start
+            and re.fullmatch(rf":?(?: [\w/½{_READ}]+){{0,4}} ", text[cue.end() : food.start])
+        )
         or cue.start() == food.end + 1
         for cue in cues
     )
 
 
 def _asked_for(text: str, foods: list[Thing]) -> list[Thing]:
-    """Those after "with", and the rest of their list."""
+    """Those after "with" and the rest of their list, and those that are alternatives: "cod or haddock"."""
     asked: list[Thing] = []
+    either = [each for group in _groups(text, foods) if len(group) > 1 for each in group if not each.is_dish]
     for food in foods:
         goes_on = asked and re.fullmatch(
             r",? ?(?:and|or|&|\+|/)? ?(?:an? |some )?", text[asked[-1].end : food.start]
         )
-        if goes_on or _pattern("{wants}").search(text, max(0, food.start - 40), food.start):
+        if goes_on or food in either or _pattern("{wants}").search(text, max(0, food.start - 40), food.start):
             asked.append(food)
     return asked
 
@@ -211,7 +220,7 @@ def _is_used(text: str, method: Thing) -> bool:
 
 def _dish(text: str, read: list[Thing], *kept: Thing) -> str:
     """What is left of the text. `kept` stay, though they may be chatter."""
-    rest = blanked(text, ((each.start, each.end) for each in read), _READ)
+    rest = blanked(text, ((each.said_from or each.start, each.end) for each in read), _READ)
     rest = _pattern("{denies}").sub(_READ, rest)
     of_foods = {key for each in find_foods(rest) for key in keys_in(rest[each.start : each.end])}
     words = [word for word in read_wish(rest).name.split() if word not in CHATTER or word in of_foods]

@@ -13,10 +13,10 @@ from tools.recipe.words import any_form_of, singular, stems
 
 _DATA = load_toml(__file__, "query.toml")
 PATTERNS: dict[str, str] = _DATA["patterns"]
-_BETWEEN = frozenset(PATTERNS["between"].split())
+_BETWEEN, _STOPS = (frozenset(PATTERNS[name].split()) for name in ("between", "stops"))
 CHATTER = frozenset(f"{_DATA['chatter']} {load_toml(__file__, 'asking.toml')['chatter']}".split()) | _BETWEEN
 
-Sort = Literal["food", "diet", "kind", "method", "word"]
+Sort = Literal["food", "diet", "kind", "method", "word", "allowed"]
 _NAMES: dict[str, tuple[Sort, str]] = {
     **{name: ("kind", course) for course, rule in COURSES.items() for name in rule["names"]},
     **{name: ("kind", name) for name in CUISINES},
@@ -31,11 +31,13 @@ _ENDS_AN_ITEM = re.compile(r" ?(?:$|[,.;!?/&)]|(?:and|or|nor|please|pls|either|i
 @dataclass(frozen=True)
 class Thing:
     sort: Sort
-    """A `word` is something denied that Sous does not know."""
+    """A `word` is something denied that Sous does not know, and `allowed` a food that "is fine"."""
     what: str
     start: int
     end: int
     denied: bool = False
+    said_from: int | None = None
+    """Where a word that describes it starts."""
 
     @property
     def is_class(self) -> bool:
@@ -55,7 +57,9 @@ def things_in(text: str) -> list[Thing]:
             things |= {each.start: replace(each, denied=True) for each in _list_from(text, first, things)}
     ordered = sorted(things.values(), key=lambda each: each.start)
     for place, thing in enumerate(ordered):
-        if re.compile(PATTERNS["denied"]).match(text, thing.end) and thing.sort != "diet":
+        if thing.sort == "food" and _follows("is_allowed", text, thing) and not thing.denied:
+            things[thing.start] = replace(thing, sort="allowed")
+        elif thing.sort != "diet" and _is_denied_after(text, thing):
             things |= {
                 each.start: replace(each, denied=True) for each in _list_to(text, ordered[: place + 1])
             }
@@ -72,6 +76,21 @@ def things_in(text: str) -> list[Thing]:
         or food_named(text[each.start : each.end])
         or food_named(each.what)
     ]
+
+
+def _follows(pattern: str, text: str, thing: Thing) -> bool:
+    return bool(re.compile(PATTERNS[pattern]).match(text, thing.end))
+
+
+def _is_denied_after(text: str, thing: Thing) -> bool:
+    """ "Nut free", "the oven is broken", "eggs make me ill". A wrong guess leaves recipes out, and is said back."""
+    is_asked_for = re.search(PATTERNS["wants"], text[: thing.start])
+    is_suspect = _follows("troubles", text, thing) or re.fullmatch(
+        PATTERNS["never_wanted"], text[thing.start : thing.end]
+    )
+    return _follows("denied", text, thing) or bool(
+        thing.sort == "food" and is_suspect and not (is_asked_for or thing.is_dish)
+    )
 
 
 def _named(text: str) -> list[Thing]:
@@ -103,24 +122,24 @@ def _unknown(word: str, start: int, end: int) -> Thing:
 
 
 def _denied_at(text: str, position: int, things: dict[int, Thing]) -> Thing | None:
-    """The thing that a denial which ends here is about. An unknown word before a food describes it: "no raw onion"."""
+    """The thing that a denial which ends here is about."""
+    is_close = True
     while word := re.compile(r":? ([a-z]+)").match(text, position):
         if thing := things.get(word.start(1)):
-            following = things.get(thing.end + 1)
-            # "No fried food" is about frying, "no baked beans" about beans, and "I don't want to cook fish" about fish.
+            # "No cooking" is about heat, and "I don't want to cook fish" about fish.
             return (
-                following
-                if following and thing.sort == "method" and word[1] in ("cook", "cooking")
+                things.get(thing.end + 1, thing)
+                if thing.what == "heat" and text.endswith(" to", 0, position)
                 else thing
             )
-        if word[1] not in _BETWEEN:
-            if word[1] in CHATTER or re.fullmatch(PATTERNS["denies"], word[1]):
-                return None
-            following = things.get(word.end() + 1)
-            unknown = _unknown(word[1], *word.span(1))
-            is_described = following and following.sort == "food" and not following.is_dish
-            return following if is_described and unknown.sort == "word" else unknown
-        position = word.end()
+        if word[1] in _STOPS or re.fullmatch(PATTERNS["denies"], word[1]):
+            return None
+        if word[1] not in CHATTER:
+            following, unknown = things.get(word.end() + 1), _unknown(word[1], *word.span(1))
+            if following and following.sort == "food" and not following.is_dish and unknown.sort == "word":
+                return replace(following, said_from=word.start(1))  # "No raw onion".
+            return unknown if is_close or unknown.sort == "food" else None
+        position, is_close = word.end(), is_close and word[1] in _BETWEEN
     return None
 
 
