@@ -25,9 +25,13 @@ def fingerprint(recipe: Recipe) -> str:
     return digest(repr((_bare(recipe.title), lines, _bare(" ".join(map(str, recipe.steps))))))
 
 
+def _lines(recipe: Recipe) -> set[str]:
+    return {_bare(item.text) for item in recipe.ingredients} | {_bare(step.text) for step in recipe.steps}
+
+
 def is_revision(new: Recipe, old: Recipe) -> bool:
     """Over half of the lines stand, or all the steps do under the same title, as after scaling."""
-    ours, theirs = ({_bare(line.text) for line in (*each.ingredients, *each.steps)} for each in (new, old))
+    ours, theirs = _lines(new), _lines(old)
     same_steps = [step.text for step in new.steps] == [step.text for step in old.steps]
     return 2 * len(ours & theirs) > min(len(ours), len(theirs)) or (same_steps and new.title == old.title)
 

@@ -43,7 +43,7 @@ def _ruled_out(restriction: Restriction) -> list[str]:
 
 
 def _of_kinds(kinds: Iterable[str], *, or_alike: bool = True) -> list[str]:
-    traits = []
+    traits: list[str] = []
     for kind in kinds:
         courses = (kind, *COURSES[kind].get("takes", ()) * or_alike) if kind in COURSES else ()
         traits += (
