@@ -86,13 +86,16 @@ def _path_at(message: str, found: re.Match[str]) -> tuple[str, int] | None:
         text = _unescaped(rest[:end].rstrip(",.;:!?)"))
         if (rooted or re.search(f"{_SUFFIX}$", text, re.I) or is_recipe_file(text)) and _exists(text):
             return text, found.start() + end
-    # One that does not exist is still a path, so that the cook is told so.
+    if re.match(r"/[a-zA-Z]+\s", rest):  # A slash command.
+        return None
+    # One that does not exist is still a path, so that the cook is told so, or it is written.
     missing = re.match(
-        rf"(?:{_ROOT}[^\n]*?|{_WORD}?){_SUFFIX}" if rooted else rf"\w\S*?{_SUFFIX}", rest, re.I
+        rf"(?:{_ROOT}(?:(?! {_ROOT})[^\n])*?|{_WORD}?){_SUFFIX}" if rooted else rf"\w\S*?{_SUFFIX}",
+        rest,
+        re.I,
     )
-    if (
-        missing and not rooted and missing[0].lower().endswith(".cook")
-    ):  # "Stir it.cook on low" only lacks a space.
+    # "Stir it.cook on low" only lacks a space.
+    if missing and not rooted and missing[0].lower().endswith(".cook") and rest[missing.end() :].strip(" .!"):
         return None
     return (_unescaped(missing[0]), found.start() + missing.end()) if missing else None
 

@@ -77,9 +77,13 @@ def export(
 ) -> None:
     """Write a recipe or your whole cookbook to files.
 
-    sous export shakshuka print.html · sous export pie.md -f cooklang · sous export --all backup.paprikarecipes
+    \b
+    sous export shakshuka print.html
+    sous export pie.md --format cooklang
+    sous export --all backup.paprikarecipes
     """
     from graphs.filing import what_was_written
+    from tools.cookbook.formats.choosing import is_recipe_file
     from tools.cookbook.formats.writing import TEXT_WRITERS, AlreadyThere, format_named, write_recipes
 
     if (everything or conversation) and not (path or out):
@@ -87,6 +91,8 @@ def export(
     if sum(map(bool, (recipe, everything, conversation))) > 1 or (path and out):
         raise BadInput("Give one recipe, --conversation or --all, and one place to write to.")
     format, out = format and format_named(format), out or path
+    if recipe and not out and is_recipe_file(recipe) and "://" not in recipe and not os.path.exists(recipe):  # noqa: PTH110
+        raise BadInput(f"{recipe} does not exist. To write the last recipe there, say --out {recipe}")
     to_stdout = out in (None, "-")
     if to_stdout and (everything or format == "paprika"):
         raise BadInput("Name a file or a folder to write to, as in: sous export --all backup.paprikarecipes")

@@ -55,7 +55,7 @@ def test_standard_input_is_imported_and_exported_by_title_or_with_all(run, tmp_p
 def test_the_chat_fetches_a_page_once_and_opens_it(sous):
     with serving() as site:
         site.replies = {"/soup": (200, HTML, page())}
-        assert sous.conversation().send(f"import {site.url}/soup").recipe.title == "Soup"
+        assert sous.conversation().send(f"/import {site.url}/soup").recipe.title == "Soup"
         assert site.asked == ["/soup"]
 
 
@@ -65,7 +65,7 @@ def test_the_chat_exports(sous, tmp_path, monkeypatch):
     sous._kitchen.album.keep(PIE, [StepPicture(1, PHOTO, generated=True)])
     chat, path = sous.conversation(), tmp_path / "my pie.html"
     chat.open(PIE.scaled(2))
-    assert chat.send(f"export this as html to {path}").text == f"Wrote {path}"
+    assert chat.send(f"/save this as html to {path}").text == f"Wrote {path}"
     assert path.read_text("utf-8").count("<img") == 2
     assert str(read_only(path).recipe) == str(PIE.scaled(2))
     path.write_text("mine")
@@ -73,7 +73,7 @@ def test_the_chat_exports(sous, tmp_path, monkeypatch):
     assert path.read_text() == "mine"
     assert chat.send(f"/save overwrite {path}").text == f"Wrote {path}"
     assert chat.send("/save as cooklang").text.startswith(f"Wrote {tmp_path / 'leek-pie.cook'}")
-    chat.send(f"export the whole cookbook to {tmp_path}/backup")
+    chat.send(f"/save export the whole cookbook to {tmp_path}/backup")
     assert len(list(tmp_path.glob("backup/*.md"))) == len(sous.cookbook)
     assert chat.send("/save it as Sunday Pie").text == 'Saved "Sunday Pie" to your cookbook.'
 

@@ -50,6 +50,20 @@ def test_only_paths_are_attachments(message, kinds):
     assert [each.kind for each in split_message(message)[1]] == kinds
 
 
+@pytest.mark.parametrize(
+    ("words", "path"),
+    [
+        ("/save to", "/nowhere/my pie.html"),
+        ("/save to", "pie.md"),
+        ("export to", "big.cook"),
+        ("not ~/nowhere but", "~/nowhere/pie.html"),
+    ],
+)
+def test_a_destination_takes_none_of_the_words_before_it(words, path):
+    left, (attachment,) = split_message(f"{words} {path}")
+    assert (left, attachment.source) == (words, path)
+
+
 @pytest.mark.parametrize("typed", ["{},", "<{}>", "'{}'", "({})"])
 def test_a_link_ends_before_the_punctuation(typed):
     (attachment,) = split_message(f"import {typed.format('https://example.com/pie')} then halve it")[1]

@@ -37,7 +37,9 @@ class Problem:
     """False where only the photo was left out."""
 
     def __str__(self) -> str:
-        return self.reason if self.place in self.reason else f"{self.place}: {self.reason}"
+        reason = self.reason.removeprefix(f"{self.place}: ")
+        is_named = reason.startswith(f"{self.place} ")
+        return f"{self.place}: {'It' + reason.removeprefix(self.place) if is_named else reason}"
 
 
 @dataclass(frozen=True)
