@@ -64,7 +64,9 @@ class State:
 
 
 def encode(state: State, runtime: Runtime[Kitchen]) -> Update:
-    return {"views": looking.views_of(runtime.context, state.photo)} if state.photo else {}
+    if state.photo and state.views is None:
+        return {"views": looking.views_of(runtime.context, state.photo)}
+    return {}
 
 
 def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
@@ -211,11 +213,15 @@ def recipe_graph() -> Any:
 
 
 def make_recipe(
-    kitchen: Kitchen, photo: Image | None, words: str, guests: Sequence[Restriction] = ()
+    kitchen: Kitchen,
+    photo: Image | None,
+    words: str,
+    guests: Sequence[Restriction] = (),
+    views: Vectors | None = None,
 ) -> Verdict:
-    """Bound by the household's restrictions, the guests' and any in the words."""
+    """Bound by the household's restrictions, the guests' and any in the words. `views` spare encoding the photo."""
     wish, profile = read_wish(words), kitchen.household.profile
     restrictions = tuple(dict.fromkeys((*profile.restrictions, *guests, *wish.unwanted)))
-    state = State(photo, words, wish, replace(profile, restrictions=restrictions))
+    state = State(photo, words, wish, replace(profile, restrictions=restrictions), views)
     verdict: Verdict = run_graph(recipe_graph(), state, kitchen)["verdict"]
     return verdict

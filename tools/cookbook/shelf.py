@@ -71,7 +71,7 @@ class Shelf:
         """`collection` is `captions`, `photos` or `summaries`."""
         if not (last := self.store.last_id):
             return []
-        source, asked = self._source, limit
+        source, asked = self.source, limit
 
         def search() -> list[int]:
             while (found := self._index.nearest(source, collection, vector, asked, last)) is None:
@@ -87,13 +87,16 @@ class Shelf:
                 return [number for number in found if number not in retired][:limit]
             asked *= 2
 
+    def indexed_through(self) -> int:
+        return _rebuilding_once(lambda: self._index.through(self.source))
+
     def update_index(self) -> None:
         if self.store.last_id:
             _rebuilding_once(self._catch_up)
             self.store.keywords.keep_common_scores(self.store.last_id)
 
     def _catch_up(self) -> None:
-        source, last = self._source, self.store.last_id
+        source, last = self.source, self.store.last_id
         reached = setbacks = 0
         while (through := self._index.through(source)) < last:
             setbacks += through < reached
@@ -115,7 +118,7 @@ class Shelf:
         return found
 
     @property
-    def _source(self) -> Source:
+    def source(self) -> Source:
         return Source(
             f"{self.store.identity} {self._encoders.photo.name} {self._encoders.text.name}", self._mark
         )

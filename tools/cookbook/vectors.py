@@ -55,6 +55,16 @@ class VectorCache:
         self, encoder: str, digests: Sequence[str], encode: Callable[[Sequence[str]], Vectors]
     ) -> Vectors:
         """`encode` is called for those that are missing. Each batch is kept, so a stopped run resumes."""
+        found = self.known(encoder, digests)
+        missing = list(dict.fromkeys(key for key in digests if key not in found))
+        for start in range(0, len(missing), _BATCH):
+            if len(missing) > 8 * _BATCH:
+                report(Progress(f"Preparing {encoder}", start, len(missing)))
+            batch = missing[start : start + _BATCH]
+            found |= self.keep(encoder, batch, encode(batch))
+        return np.array([found[key] for key in digests], np.float32)
+
+    def known(self, encoder: str, digests: Sequence[str]) -> dict[str, NDArray[np.float16]]:
         shipped = shipped_vectors(encoder)
         found = {key: shipped[key] for key in digests if key in shipped}
         if wanted := [key for key in digests if key not in found]:
@@ -64,14 +74,12 @@ class VectorCache:
                 key: np.frombuffer(blob, np.float16)
                 for key, blob in self._database.rows(query, encoder, json.dumps(wanted))
             }
-        missing = list(dict.fromkeys(key for key in digests if key not in found))
-        for start in range(0, len(missing), _BATCH):
-            if len(missing) > 8 * _BATCH:
-                report(Progress(f"Preparing {encoder}", start, len(missing)))
-            batch = missing[start : start + _BATCH]
-            new = dict(zip(batch, encode(batch).astype(np.float16), strict=True))
-            with self._database.transaction() as connection:
-                rows = [(encoder, key, vector.tobytes()) for key, vector in new.items()]
-                connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
-            found |= new
-        return np.array([found[key] for key in digests], np.float32)
+        return found
+
+    def keep(self, encoder: str, digests: Sequence[str], vectors: Vectors) -> dict[str, NDArray[np.float16]]:
+        """Gives them as they are stored."""
+        new = dict(zip(digests, vectors.astype(np.float16), strict=True))
+        with self._database.transaction() as connection:
+            rows = [(encoder, key, vector.tobytes()) for key, vector in new.items()]
+            connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+        return new

@@ -1,0 +1,1 @@
+"""Work in bulk, in this process or on a Ray cluster."""
