@@ -22,6 +22,19 @@ def own_settings(monkeypatch, tmp_path, cache):
     monkeypatch.setenv("SOUS_CACHE", str(cache))
 
 
+@pytest.fixture(autouse=True)
+def only_loopback_is_fetched(monkeypatch):
+    from tools.cookbook.formats import fetching
+
+    look_up = fetching._addresses
+
+    def guarded(url):
+        assert url.host == "localhost" or url.host.startswith("127."), f"A test tried to fetch {url}."
+        return look_up(url)
+
+    monkeypatch.setattr(fetching, "_addresses", guarded)
+
+
 @pytest.fixture(scope="session")
 def small_home(tmp_path_factory, cache):
     from assistant import Assistant
