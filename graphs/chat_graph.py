@@ -112,6 +112,10 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         return ()
     if before.offer and is_just("yes", words):
         return (Request(Intent.CUSTOMIZE, before.offer),)
+    if before.just_did == "change" and turn.version and is_just("further", words):
+        last = [Request(Intent(intent), text) for intent, text in turn.version.requests[-1:]]
+        if last and last[0].intent is Intent.CUSTOMIZE and _goes_the_same_way(words, last[0].text):
+            return (last[0],)
     may_choose = not waiting and len(words.split()) < 12
     titles = list(map(turn.dialogues.title, before.choices)) if may_choose else []
     if (place := chosen(words, titles)) is not None:
@@ -121,6 +125,11 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         return ()
     claims = (tool.follow_up(turn, words) for tool in (cooking, shopping, searching))
     return next((requests for requests in claims if requests is not None), None)
+
+
+def _goes_the_same_way(words: str, earlier: str) -> bool:
+    ways = [way for way in ("lessens", "adds_to") if mentions(way, earlier)]
+    return len(ways) == 1 and (mentions(ways[0], words) or "further" in words.lower())
 
 
 def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | None) -> Routing:

@@ -33,6 +33,8 @@ def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told]
     known = {each.restriction.what for each in told if each.restriction.person}
     known |= {each.what for each in turn.people if each.reason == "allergy"}
     unread = [each for each in food_mentions(words, _earlier(turn)) if each.is_open and each.concerns_someone]
+    if mentions("a_mishap", words):
+        unread = [each for each in unread if each.speaks_of_harm]
     unread = sorted(unread, key=lambda mention: not mention.is_major)[:_MOST_JUDGED]
     # Beside an allergy that was read, any food sounds alarming.
     is_explained = any(each.restriction.reason == "allergy" or each.withdrawn for each in told)

@@ -68,6 +68,13 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         return Intent.QUESTION
     if intents == {Intent.NUTRITION} and mentions("asks_what_to_do", words):
         return Intent.QUESTION
+    is_order = (intents == {Intent.COOK} and mentions("edit_it", words)) or (
+        intents <= {Intent.QUESTION, Intent.CUSTOMIZE, Intent.COOK}
+        and mentions("asks_us_to", words)
+        and not mentions("leave_it", words)
+    )
+    if is_order and trials.is_plain(Intent.CUSTOMIZE, words):
+        return Intent.CUSTOMIZE
     is_edit = mentions("edit_it", words) or mentions("batch", words)
     if intents <= {Intent.CUSTOMIZE, Intent.SCALE} and mentions("asks_the_method", words) and not is_edit:
         return Intent.QUESTION

@@ -50,6 +50,11 @@ def as_undo(turn: Turn, routing: Routing, words: str) -> tuple[Request, ...]:
     if did == "change" and is_just("regrets", words):
         return (Request(Intent.UNDO, "undo"),)
     if mentions("undoes", words):
+        # "Put those back, skip the glaze instead" goes on to ask for something else.
+        first, _, then = words.rpartition(", ")
+        goes_on = mentions("undoes", first) and mentions("begins_an_order", then)
+        if goes_on and turn.trials.is_plain(Intent.CUSTOMIZE, then := then.removesuffix(" instead")):
+            return Request(Intent.UNDO, first), Request(Intent.CUSTOMIZE, then)
         return (whole,)
     if not mentions("may_undo", words):
         return ()

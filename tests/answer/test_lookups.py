@@ -9,6 +9,7 @@ BROWNIES = Recipe.from_text(
     "# Brownies\n\nMakes 16\n\n## Ingredients\n\n- 160 g dark chocolate\n- 160 g rolled oats\n"
     "- 1 tbsp mirin\n\n## Steps\n\n1. Mix the chocolate, oats and mirin in a tin and bake at 200°C.\n"
 )
+DIP = Recipe.from_text("# Dip\n\nServes 4\n\n## Ingredients\n\n- 2 avocados\n\n## Steps\n\n1. Mash them.\n")
 STEW = Recipe.from_lines("Chickpea Stew", ["250 g dried chickpeas"], ["Boil the chickpeas for 1 hour."])
 
 
@@ -23,6 +24,7 @@ STEW = Recipe.from_lines("Chickpea Stew", ["250 g dried chickpeas"], ["Boil the 
         (BROWNIES, "how long will they keep in a tin", "5 days"),
         (BROWNIES, "quick oats ok?", "Yes"),
         (BROWNIES, "what can i use if the shop has no mirin", "sherry"),
+        (DIP, "how many avocados for 10 people?", "Serves 10: 5 avocados"),
         (STEW, "can i use tinned chickpeas", "2½ times"),
     ],
 )

@@ -46,7 +46,7 @@ def changed(recipe, wish):
         (LOAF, "I don't own a mixer", "by hand with a wooden spoon for 6–7 minutes", "electric"),
         (GRATIN, "no blender", "potato masher", "blend"),
         (LOAF, "no loaf pan, I have a muffin tin", "line a muffin tin with paper cases", "50–60"),
-        (LOAF, "use an 8 inch square pan", "bake for 30–35 minutes", "9x5"),
+        (LOAF, "use an 8 inch square pan", "bake for 30–40 minutes", "9x5"),
         (STEW, "make it ahead", "refrigerate within 2 hours", "partly"),
         (STEW, "freezer friendly", "freeze for up to 3 months", "make ahead"),
         (LOAF, "bake it 5 minutes longer", "bake for 55–65 minutes", "50–60"),

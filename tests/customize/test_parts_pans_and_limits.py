@@ -155,3 +155,27 @@ def test_a_wait_that_cannot_be_cut_is_not_answered_by_cutting_another():
     )
     with pytest.raises(Declined, match="Step 1"):
         customize(falafel, "forgot to soak the chickpeas")
+
+
+def test_quinoa_is_simmered_where_couscous_was_only_steeped():
+    bowl = recipe_of(
+        "Grain Bowl",
+        "1½ cups couscous | 1 tbsp olive oil",
+        "Cover the couscous with 1½ cups boiling water and the oil. Let stand for 5 minutes and fluff.",
+    )
+    steps = method(customize(bowl, "quinoa rather than couscous").recipe)
+    assert "12–15 minutes" in steps
+    assert "Let stand" not in steps
+
+
+def test_a_step_that_is_quoted_is_explained_and_not_replaced():
+    fry = recipe_of(
+        "Pepper Stir-Fry", "2 bell peppers | 1 tbsp oil", "Fry the peppers in the oil until ready."
+    )
+    assert "minutes" in method(
+        customize(fry, "step 1 says until ready, what is ready? fix the wording").recipe
+    )
+
+
+def test_the_pan_that_is_gone_is_not_the_one_wanted():
+    assert "a loaf pan" in method(customize(SPONGE, "make it a loaf, my round tin has vanished").recipe)

@@ -478,3 +478,13 @@ def test_a_question_about_the_method_is_no_order_and_no_call_for_nutrients(chat,
     reply = chat.send(question)
     assert chat.recipe == ORIGINAL
     assert "kcal" not in reply.text
+
+
+def test_even_more_goes_on_the_way_of_the_last_change(chat):
+    def eggs():
+        return next(item.grams for item in chat.recipe.ingredients if "egg" in item.contains)
+
+    chat.send("more eggs")
+    once = eggs()
+    chat.send("even more")
+    assert eggs() > once

@@ -1,6 +1,7 @@
 """How much of something a recipe takes, what it takes, and how much it makes."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from tools.nutrition import nutrition_reply
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import Mention
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.numbers import exact
+from tools.recipe.numbers import exact, parse_number
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
 from tools.recipe.units import UNIT, UNITS, Unit, unit_named
@@ -20,6 +21,7 @@ from tools.recipe.words import stems
 
 INGREDIENTS = "the recipe's ingredients"
 _EACH = ASKS["each"]
+_MOST_PEOPLE = 200
 _AND = "(?:and|plus)"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
@@ -60,7 +62,19 @@ def how_much(question: Question, recipe: Recipe) -> Answer | None:
     is_in_steps = any(keywords(question.said(foods[0])) <= each.words for each in sentences_of(recipe))
     if is_unlisted and not is_in_steps and foods[0].food.is_a("water") and keywords(rest):
         return None  # How much water the rice takes is kitchen knowledge.
-    return together(_amount(question, recipe, mention) for mention in foods)
+    sized = _for_the_number_asked(question, recipe)
+    answer = together(_amount(question, sized, mention) for mention in foods)
+    if not question.has(ASKS["for_a_number"]):
+        return answer
+    return replace(answer, text=f"{sized.makes or 'As written'}: {answer.text}")
+
+
+def _for_the_number_asked(question: Question, recipe: Recipe) -> Recipe:
+    asked = question.has(ASKS["for_a_number"])
+    people = parse_number(asked["number"]) if asked else 0
+    if not (1 <= people <= _MOST_PEOPLE and recipe.makes and recipe.makes.verb == "Serves"):
+        return recipe
+    return recipe.scaled(people / recipe.makes.count)
 
 
 def added_up(question: Question, recipe: Recipe) -> Answer | None:

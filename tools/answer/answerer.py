@@ -189,7 +189,7 @@ class Answerer:
 
     def _other_dish(self, question: Question, recipe: Recipe | None) -> Recipe | None:
         """A dish in the cookbook that the question calls by name, and that is no part of the open recipe."""
-        own = recipe_words(recipe) if recipe else frozenset()
+        own = recipe_words(recipe) | keywords(WORDING["made"]) if recipe else frozenset()
         if question.keywords <= own or (recipe and question.has(r"\b(?:this|these|here|in it|in them)\b")):
             return None
         if recipe and not _may_name_a_dish(question, recipe):

@@ -3,12 +3,14 @@
 import re
 
 from tools.base.data import load_toml
+from tools.base.text import joined
 from tools.customize.doneness import heats
 from tools.customize.draft import Draft, Sentence
 from tools.recipe.amounts import splice
 from tools.recipe.edits import Remove
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
+from tools.recipe.ingredient_edits import short_name
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import purposes_of, weighed_out
@@ -74,6 +76,17 @@ def follow_starch(draft: Draft, index: int, old: Ingredient, name: str) -> None:
         for line in draft.each(sorted(spare)):
             draft.apply(Remove(draft.line(line)))
         draft.reword_each(draft.sentences(), lambda each: text if each == stand_in else each)
+    elif steeped := _steeped(sentences):
+        seasonings = [draft.recipe.ingredients[n] for n in sorted(steeped[0].lines - {index})]
+        names = joined(
+            ("remaining " * ("divided" in item.text)) + short_name(item)
+            for item in seasonings
+            if not is_among(item.food, ["water", "stock"])
+        )
+        text = row["alone"].format(name) + (f" Stir in the {names}." if names else "")
+        if any(is_among(item.food, ["stock"]) for item in seasonings):
+            text += " Use the stock for as much of the water as it will cover."
+        draft.reword(dict.fromkeys(steeped, "") | {steeped[0]: text})
     elif wet := next((each for each in sentences if _is_wet_and_timed(each)), None):
         time = durations_in(wet.text)[0]
         # The time may be that of the meat, so it is never cut.
@@ -81,6 +94,15 @@ def follow_starch(draft: Draft, index: int, old: Ingredient, name: str) -> None:
             draft.reword({wet: splice(wet.text, [(time.start, time.end, row["time"])])})
             draft.cook_longer(durations_in(row["time"])[0].most - time.most)
         draft.remark(row["in_dish"].format(name))
+
+
+def _steeped(sentences: list[Sentence]) -> list[Sentence]:
+    """Couscous is only covered with boiling water and left, which would leave another starch raw."""
+    if not sentences or not re.search(r"\b(?:cover|pour)\b.*\b(?:boiling|hot)\b", sentences[0].text, re.I):
+        return []
+    waits = [each for each in sentences[1:2] if each.step == sentences[0].step and not each.lines]
+    found = [sentences[0], *waits]
+    return [] if re.search(r"simmer|bake|\bcook", " ".join(each.text for each in found), re.I) else found
 
 
 def _is_wet_and_timed(sentence: Sentence) -> bool:

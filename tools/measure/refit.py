@@ -33,6 +33,7 @@ def wanted_pan(wish: str) -> Pan | None:
     wish = re.sub(r"(?:(?<=cm)|(?<=inch)) cakes?\b(?! (?:pan|tin))", " pan", wish)
     wish = _WORDS["{size_last}"].sub(r"\g<size> \g<pan>", wish)
     pans = [pan for pan in pans_in(wish) if not _WORDS["{lacks} $"].search(wish[: pan.start])]
+    pans = [pan for pan in pans if not _WORDS["{is_gone}"].match(wish, pan.end + 1)] or pans
     if not pans and (size := _WORDS.find("bare_size", wish)) and _WORDS.find("pan", wish):
         return next(iter(pans_in(f"{size['size']} pan")), None)
     return pans[-1] if pans else None

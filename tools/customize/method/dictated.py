@@ -156,6 +156,12 @@ def step_rewritten(recipe: Recipe, typed: str) -> Proposal | None:
     if not found or not (numbers := steps_named(recipe, plain(found[0]))):
         return None
     step, text = numbers[0], typed[found.end() :].strip(" :")
+    # "Step 3 says until ready" quotes the step; "so that it says" dictates.
+    is_report = re.search(r"(?<!\bit)(?<!\bto)(?<!should) (?:says|reads):?$", found[0], re.I)
+    if is_report and (
+        "?" in text or " ".join(plain(text).split()[:2]).strip("\"',") in plain(str(recipe.steps[step]))
+    ):
+        return None
     is_verbatim = _QUOTED.fullmatch(text.strip(" .")) or re.search(r"\b(?:says?|reads?):?$", found[0], re.I)
     verb = re.match(rf"(?:just )?({VERB})\b", text, re.I)
     if not is_verbatim and (

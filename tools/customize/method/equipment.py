@@ -81,6 +81,12 @@ def other_heat(recipe: Recipe, wish: str) -> Proposal | None:
         )
     if (wanted == "hob" or (lacking == "no_oven" and not wanted)) and (pie := pot_pie_on_the_hob(recipe)):
         return pie
+    if (
+        wanted == "not_fried"
+        and not WISHES["bak\\w+|oven"].search(wish)
+        and can_move(recipe, "shallow_fried")
+    ):
+        return move(recipe, "shallow_fried")
     if wanted == "hob" and lacking in ("no_broiler", "no_barbecue"):
         return move(recipe, "no_barbecue")
     if wanted == "broiler" and lacking == "no_broiler":
