@@ -145,7 +145,7 @@ class SousApp(App[str], inherit_bindings=False):
 
     @property
     def _own_screens(self) -> list[SousScreen]:
-        return [screen for screen in self.screen_stack if isinstance(screen, SousScreen)]
+        return [each for each in self.screen_stack if isinstance(each, SousScreen) and each.is_mounted]
 
     @property
     def timers(self) -> "list[Timer]":

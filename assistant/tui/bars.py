@@ -44,7 +44,7 @@ class TimerBar(Widget):
         self.set_class(is_ringing, "ringing")
         parts = [_brief(each) for each in sorted(timers, key=lambda each: (each.paused, each.left))]
         hint = "  ^T dismisses" if is_ringing else "  F5 timers"
-        room = self.screen.size.width - 2 - len(hint)
+        room = self.app.size.width - 2 - len(hint)
         row = fitted(parts, room - len(" · +99"), " · ")
         if hidden := len(parts) - row.plain.count("◷"):
             row.append(f" · +{hidden}")

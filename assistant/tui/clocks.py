@@ -42,13 +42,17 @@ class Clocks(HorizontalScroll, can_focus=False):
                 clock.set_class(place == self.chosen, "chosen")
                 _set(clock, timers[place], self.app.size.width // len(timers))
         if fresh:
-            self.call_after_refresh(self.choose, 0)
+            self.call_after_refresh(self._reveal_chosen)
 
     def choose(self, by: int) -> None:
         if self._shown:
             self.chosen = (self.chosen + by) % len(self._shown)
             self.show(self._shown)
-            self.children[self.chosen].scroll_visible(animate=False)
+            self._reveal_chosen()
+
+    def _reveal_chosen(self) -> None:
+        for clock in self.query(".chosen"):  # None, if the screen has closed meanwhile.
+            clock.scroll_visible(animate=False)
 
 
 def _set(clock: Digits, timer: "Timer", room: int) -> None:

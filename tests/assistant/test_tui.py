@@ -269,10 +269,10 @@ async def test_history_and_tab_through_options(open_app):
         assert prompt.text == "unsent"
         await cook.type("", "ctrl+c")
         await cook.type("/s", "tab")
-        assert "/save    /scale   /search" in cook.screen
+        assert "/save /scale /search /shopping" in " ".join(cook.screen.split())
         await cook.type("", "tab", "tab", "2")
         assert prompt.text == "/scale 2"
-        assert "/save    /scale" not in cook.screen
+        assert "/save /scale" not in " ".join(cook.screen.split())
 
 
 @pytest.mark.parametrize(

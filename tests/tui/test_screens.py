@@ -7,7 +7,10 @@ from dataclasses import replace
 from rich.text import Span
 
 from assistant import Recipe
+from assistant.tui.news import Finished
+from assistant.tui.prompt import Prompt
 from assistant.tui.recipe_lines import recipe_lines
+from graphs.events import Pictured, Reply
 from tests.support import OMELETTE
 from tests.tui.dishes import PIZZA, SOUP, keep_pictures, offer_candidates
 from tools.cookbook.store import NewRecipe
@@ -192,6 +195,22 @@ async def test_pictures_say_what_they_are_even_without_colour(start, home, monke
             await cook.press("right")
 
 
+async def test_new_pictures_open_unless_the_cook_is_typing(start, home, monkeypatch):
+    def draw(chat, text):
+        keep_pictures(home)
+        yield from (Pictured(SOUP, tuple(home.pictures(SOUP))), Reply("Drawn."))
+
+    monkeypatch.setattr("assistant.conversation.Conversation.stream", draw)
+    async with start(SOUP) as cook:
+        cook.prompt.text = "and then"
+        cook.app.post_message(Prompt.Sent("/images"))
+        await cook.until(Finished)
+        await cook.settle()
+        assert "Generated" not in cook.screen
+        await cook.press("enter")
+        assert "Generated" in cook.screen
+
+
 async def test_suggestions_the_palette_and_a_theme_that_is_remembered(start, home):
     async with start(SOUP) as cook:
         await cook.press("tab", "tab")
@@ -225,6 +244,14 @@ async def test_text_stays_text_on_every_screen(start, home, clock):
             assert "\x1b" not in cook.screen
             styles = [segment.style for strip in cook.strips for segment in strip if segment.style]
             assert not [style for style in styles if "@click" in style.meta]
+
+
+async def test_screens_may_be_left_before_they_are_drawn(start, clock):
+    async with start(SOUP) as cook:
+        await cook.press("f5")
+        await cook.press("t", "f6", "f7", "f8", "f5", "f4", "f3", "f1", "f6", "escape")
+        assert "fry onion 5:00" in cook.screen
+        assert cook.app.screen is cook.app.chat_screen
 
 
 def test_the_words_that_changed_are_marked():

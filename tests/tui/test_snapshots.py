@@ -3,6 +3,7 @@
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 from textual._context import message_hook
+from textual.widgets import Input
 
 from tests.tui.dishes import PIZZA, SOUP, keep_pictures, offer_candidates
 
@@ -22,6 +23,8 @@ def looks_the_same(snap_compare, new_cook, monkeypatch, clock):
             for move in moves:
                 await (cook.say(move) if isinstance(move, str) else cook.type("", *move))
                 await cook.settle()
+            for field in cook.app.screen.query(Input):
+                field.cursor_blink = False
             await cook.app.workers.wait_for_complete()
             await cook.settle()
             screens.append(cook.screen)

@@ -38,7 +38,8 @@ class SousScreen(Screen[None], inherit_bindings=False):
         yield from (self.timer_bar, self.key_bar)
 
     def on_screen_resume(self) -> None:
-        self.tick()
+        if self is self.app.screen:
+            self.tick()
 
     def tick(self) -> None:
         """Called several times a second while there are timers, and whenever they change."""
