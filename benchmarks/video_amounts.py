@@ -55,7 +55,7 @@ def outcome(lines: list[Line], food: str, written: str) -> str:
 
 def main(model: str = "openai/whisper-base") -> None:
     whisper, rows = Whisper(model), []
-    clips = [spoken(f"Now add {amount} of {food}.") for food, amount in CASES]
+    clips = [spoken(f"Now add {amount} of {food}.", "john") for food, amount in CASES]
     voice = np.concatenate([np.pad(clip, (0, SECONDS_EACH * RATE - len(clip))) for clip in clips])
     noise = np.random.default_rng(0).normal(0, np.concatenate(clips).std(), len(voice))
     for name, share in (("clean", 0), ("10 dB", 10**-0.5), ("0 dB", 1)):

@@ -1,7 +1,9 @@
 """`sous video`."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,7 +22,9 @@ app = typer.Typer()
 @app.command()
 def video(
     context: Context,
-    file: Annotated[str, Argument(metavar="FILE", help="A cooking video or a voice note.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A cooking video or a voice note, or - for standard input.")
+    ],
     frames: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write each step's frame here, as step-01.jpg and so on.")
     ] = None,
@@ -33,8 +37,8 @@ def video(
         raise Declined(NO_LINKS)
     if frames:
         _prepare(frames)
-    with opened(context) as sous:
-        recipe = sous.video(file)
+    with opened(context) as sous, TemporaryDirectory() as folder:
+        recipe = sous.video(_from_stdin(Path(folder, "video")) if file == "-" else file)
         pictures = [each for each in sous.pictures(recipe) if each.seconds is not None]
         warnings = sous.warnings(recipe)
     written = {
@@ -51,6 +55,17 @@ def video(
     output.result(replace(recipe, notes=notes), data, as_json=as_json)
     if frames:
         output.aside(f"Frames written to {frames}: {len(written)}.")
+
+
+def _from_stdin(path: Path) -> Path:
+    """A video is read more than once. No more is copied than it takes to know that it is too large."""
+    from tools.recipe.reading import reading
+    from tools.video.media import MAX_BYTES
+
+    with reading(Path("standard input")), path.open("wb") as file:
+        while file.tell() <= MAX_BYTES and (block := sys.stdin.buffer.read(2**20)):
+            file.write(block)
+    return path
 
 
 def _prepare(folder: Path) -> None:

@@ -11,6 +11,7 @@ from tools.video import media, subtitles
 from tools.video.lines import Line
 from tools.video.media import frames, probe, sound
 from tools.video.reel import Reel
+from tools.video.sights import Eyes
 from tools.video.subtitles import read_subtitles, subtitles_beside
 
 RED, GREEN = (200, 40, 30), (40, 180, 60)
@@ -29,6 +30,16 @@ def test_cuts_are_found_and_blurry_frames_dropped(clip, tmp_path):
         assert reel.cuts == [pytest.approx(4, abs=0.3)]
         assert reel.sharp(4.2, 5.9, 3) == []
         assert reel.picture(reel.sharp(4.2, 8, 1)[0]).size == (320, 180)
+
+
+def test_a_frame_of_only_a_person_is_passed_over(clip, tmp_path):
+    found = iter([{"person"}, {"person", "bowl"}])
+    with (tmp_path / "spool").open("w+b") as spool:
+        reel = Reel(spool)
+        reel.load(probe(clip))
+        eyes = Eyes(reel, None, lambda captions: np.zeros((1, 1)), lambda picture: next(found))
+        seen = [(frame, np.zeros(1)) for frame in reel.sharp(0, 4, 3)]
+        assert eyes.best_frame(seen)[0] is seen[1][0]
 
 
 def test_a_phone_video_is_turned_upright(tmp_path):

@@ -14,8 +14,11 @@ from tests.video.filming import RATE, film, music, silence, spoken, worktop
 from tests.video.hearing import listed, steps
 from tests.video.test_fronts import run
 from tools.base.errors import NotFood
+from tools.models.detector import Detector
 from tools.recipe.checks import check
 from tools.recipe.recipe import Recipe
+from tools.video.media import frames, probe
+from tools.video.options import Watching
 from tools.video.reel import BLURRY, sharpness
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -76,3 +79,9 @@ def test_a_silent_clip_is_described_from_its_picture(clip, step, line):
         recipe = sous.video(DATA / "video" / f"{clip}.mp4")
     assert (steps(recipe), listed(recipe)) == ([step], [line])
     assert "guesses from the picture" in recipe.notes[0]
+
+
+@needs_data
+def test_the_detector_finds_people_and_bowls():
+    _, frame = list(frames(probe(DATA / "video" / "mixing-batter.mp4"), 1))[1]
+    assert {"person", "bowl"} <= Detector(Watching().detector).objects_in(frame)

@@ -203,6 +203,7 @@ def test_a_doubtful_number_is_not_given_as_said():
         ("teaspoons", "tablespoons", True),
         ("1/2", "1/4", True),
         ("2", "two", False),
+        ("3-quarters", "3-4", False),
         ("350", "three", False),
         ("cups", "cup", False),
         ("tablespoon", "tbsp", False),

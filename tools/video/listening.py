@@ -106,12 +106,13 @@ def is_unsure(word: Heard) -> bool:
         other = value_of(rival)
         if not (other and rival[-1].isalnum()) or other[0].isdigit() != own[0].isdigit():
             return False
-        # "Three" may be the start of "three fifty", and "2" of "2.5".
-        is_respelled = word.text[0].isdigit() != rival[0].isdigit()
-        return (
-            other[0] != own[0]
-            if is_respelled
-            else other != own and not re.match(rf"{re.escape(other)}\W", own)
+        # "Three" may be the start of "three fifty", and "3" of "3/4".
+        if not own[0].isdigit():
+            return other != own
+        if word.text[0].isdigit() != rival[0].isdigit():
+            return other[0] != own[0]
+        return any(
+            one != two for one, two in zip(*(re.findall(r"\d+", each) for each in (own, other)), strict=False)
         )
 
     return bool(own) and any(map(differs, word.rivals))

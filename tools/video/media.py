@@ -141,7 +141,7 @@ def frames(media: Media, every: float) -> Iterator[tuple[float, Image]]:
     """Upright, at most `FRAME_SIDE` pixels a side and at least `every` seconds apart, each with its time."""
     with _opened(media.path) as container:
         stream = _picture(container)
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         if media.key_frames >= max(_FEWEST_KEY_FRAMES, media.seconds / _KEY_FRAME_SECONDS):
             stream.codec_context.skip_frame = "NONKEY"

@@ -168,6 +168,10 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
             f"{found[1] if found[1].isdigit() else 1}{'½' if found[3] == 'half' else '¼'} {found[2]}"
         ),
     ),
+    (
+        rf"{_START}(\d+) ({UNIT}) and ({_SIGN})(?= )(?! +{_COUNTED})(?=( +of\b)?)",
+        lambda found: f"{found[1] + found[3] if found[4] else UNCLEAR} {found[2]}",
+    ),
     (rf"{_START}([½¼¾]) hours?\b", lambda found: f"{60 * parse_number(found[1])} minutes"),
     (r"(?<=1[½¼]) (hour|minute)\b", r" \1s"),
     (r"\b(\d\d) minutes (?:to|or) 1 hour\b", r"\1 to 60 minutes"),
