@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PIL.Image import Image
 
@@ -29,7 +29,7 @@ from tools.household.profile import described
 from tools.models.interfaces import ChatModel
 from tools.models.photos import PHOTO_SUFFIXES, open_photo
 
-_STATUS_OF = {NotFood: "not_food", Unreadable: "unreadable", NoRecipe: "no_recipe"}
+_STATUS_OF: dict[type, str] = {NotFood: "not_food", Unreadable: "unreadable", NoRecipe: "no_recipe"}
 _SETTLED = ("recipe", "not_food")
 # So many failures in a row are not the photos' fault.
 _MOST_FAILURES = 10
@@ -208,7 +208,7 @@ def _fetch(base: Path, photo: Photo) -> Fetched:
 
 
 def _hire(settings: Settings, model: ChatModel | None, home: Callable[[], Path]) -> Worker[Fetched, Row]:
-    given = dict(settings) | {"home": (folder := home())}
+    given: dict[str, Any] = dict(settings) | {"home": (folder := home())}
     if folder != settings.home:
         del given["cache"]  # Another machine has its own.
     return _worker(Assistant(chat_model=model, **given))

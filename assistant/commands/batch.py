@@ -1,5 +1,7 @@
 """`sous batch` and `sous index`."""
 
+import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +36,7 @@ def batch(
     """
     from assistant.batch import batch as make_recipes
 
-    with opened(context) as sous:
+    with opened(context) as sous, _ray_aside():
         made = make_recipes(sous, folder, out, ray=ray, workers=workers)
     output.result(made, asdict(made), as_json=as_json)
     raise typer.Exit(bool(made.failed))
@@ -48,6 +50,11 @@ def index(context: Context, ray: Ray = None, workers: Workers = None, as_json: J
     """
     from assistant.scale.indexing import index as update
 
-    with opened(context) as sous:
+    with opened(context) as sous, _ray_aside():
         done = update(sous, ray=ray, workers=workers)
     output.result(done, asdict(done), as_json=as_json)
+
+
+def _ray_aside() -> AbstractContextManager[object]:
+    """Ray tells of a dead worker on standard output, which is for the result."""
+    return redirect_stdout(sys.stderr)

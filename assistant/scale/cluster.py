@@ -25,7 +25,6 @@ from tools.base.errors import SousError
 from tools.base.job import Progress, report
 from tools.base.text import one_line
 from tools.cookbook.excerpt import write_excerpt
-from tools.models.waiting import cancellable
 
 # Each worker holds its own models, so one for every core would fill the memory.
 _CPUS_A_WORKER = 4
@@ -58,13 +57,11 @@ class Cluster(ExitStack):
         self.enter_context(ray.data.DataContext.current(_quiet_context()))
         # The limits on retries have no other spelling yet.
         with warnings.catch_warnings(action="ignore", category=RayDeprecationWarning):
-            blocks = iter(self._pipeline(work).iter_batches(batch_size=None, batch_format="pyarrow"))
-        while (block := _next(blocks)) is not None:
-            for row in block.to_pylist():
-                results, error = pickle.loads(row["pickled"])
-                yield from results
-                if error:
-                    raise type(error)(f"On a Ray worker: {error}")
+            pipeline = self._pipeline(work)
+        # Prefetching would hold each parcel's results back until the next one's came.
+        blocks: Any = iter(pipeline.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0))
+        self.callback(blocks.close)  # Stops the workers while Ray is still there.
+        return _results_in(blocks)
 
     def _pipeline(self, work: Work[Ticket, Item, Result]) -> ray.data.Dataset:
         starts = range(0, len(work.tickets), work.at_once)
@@ -78,7 +75,7 @@ class Cluster(ExitStack):
         )
         return fetched.map(
             _Actor,
-            fn_constructor_args=(_Sealed(cloudpickle.dumps(work.hire)),),
+            fn_constructor_args=(_Sealed(cloudpickle.dumps(work.hire)),),  # type: ignore[no-untyped-call]
             compute=ray.data.ActorPoolStrategy(size=self.workers),
             max_task_retries=_RETRIES,
             **self._needs,
@@ -87,7 +84,7 @@ class Cluster(ExitStack):
 
 def staffing(
     nodes: list[dict[str, float]], workers: int | None, most: int, device: str
-) -> tuple[int, dict[str, int]]:
+) -> tuple[int, dict[str, Any]]:
     """How many workers, and what each needs. More than fit now may be asked for, as a cluster can grow."""
     cpus = [int(node.get("CPU", 0)) for node in nodes]
     gpus = 0 if device == "cpu" else int(sum(node.get("GPU", 0) for node in nodes))
@@ -101,7 +98,7 @@ def staffing(
 
 
 def _nodes() -> list[dict[str, Any]]:
-    return [node for node in ray.nodes() if node["Alive"]]
+    return [node for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
 
 
 def _quiet_context() -> ray.data.DataContext:
@@ -116,9 +113,13 @@ def _quiet_context() -> ray.data.DataContext:
     return context
 
 
-def _next(blocks: Iterator[Any]) -> Any:
+def _results_in(blocks: Iterator[Any]) -> Iterator[Any]:
     try:
-        return cancellable(lambda: next(blocks, None))
+        for row in (row for block in blocks for row in block.to_pylist()):
+            results, failure = pickle.loads(row["pickled"])
+            yield from results
+            if failure:
+                raise type(failure)(f"On a Ray worker: {failure}")
     except ray.exceptions.RayError as error:
         cause = one_line(str(error).strip().splitlines()[-1])[:300]
         raise ClusterError(

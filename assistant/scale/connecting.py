@@ -33,8 +33,10 @@ NODE: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}
 def contained() -> Iterator[None]:
     """Nodes that start in here keep to loopback."""
     with patch.dict(os.environ, _SWITCHES):
-        from ray._private import node, ray_constants
+        from ray._private import auto_init_hook, node, ray_constants
 
+        # Never put back: one of Ray Data's threads may outlive the run, and would start a default cluster.
+        auto_init_hook.enable_auto_connect = False
         with (
             # Ray has read the variables already if it was imported before.
             patch.multiple(ray_constants, ENABLE_RAY_CLUSTER=False, RAY_ENABLE_UV_RUN_RUNTIME_ENV=False),

@@ -25,6 +25,8 @@ from tests.faults.stand_ins import dish, title
 from tests.models.conftest import small_tokenizer
 from tools.cookbook.store import NewRecipe
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ray")
+
 KEY = "sk-only-the-server-may-see-this"
 
 
@@ -137,6 +139,8 @@ def test_each_photo_appears_once_though_a_worker_is_killed(
 def test_a_cluster_of_its_own_indexes_on_loopback_though_a_worker_is_killed(
     ray_folder, chroma, small_encoders, monkeypatch
 ):
+    import ray
+
     def kill_a_busy_worker():
         while not (busy := running("MapWorker(Map(_Actor)).submit")) and not done.wait(0.05):
             pass
@@ -161,6 +165,9 @@ def test_a_cluster_of_its_own_indexes_on_loopback_though_a_worker_is_killed(
     addresses, dashboards = killing.result()
     assert addresses and all(address.is_loopback for address in addresses)
     assert not dashboards
+    monkeypatch.setattr(ray, "init", lambda: pytest.fail("A straggling call would start a default cluster."))
+    with pytest.raises(ray.exceptions.RaySystemError):
+        ray.nodes()
     assert [each.count() for each in chroma.collections().values()].count(300) == 2
     assert {
         name: os.environ[name] for name in os.environ if name.startswith("RAY_")
