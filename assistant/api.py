@@ -1,17 +1,18 @@
 """The headless core that the command, the app and scripts share."""
 
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from assistant.calls import job_for
 from assistant.configured_model import ConfiguredModel
 from assistant.recipes import Recipes
 from assistant.settings import load_settings
 from assistant.shopping import Shopping
 from tools.base.errors import BadInput
-from tools.base.job import Event, Job
+from tools.base.job import Event
 from tools.base.text import within_limit
 from tools.cookbook.schema import open_store
 from tools.household.profile import Household
@@ -20,15 +21,19 @@ from tools.recipe.recipe import Recipe
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-    from tools.cook.cards import Card
-    from tools.illustrate.pictures import Pictures
 
+    from assistant.batch import BatchReport
     from assistant.conversation import Conversation
+    from assistant.doctor import Checkup
+    from assistant.scale.indexing import IndexReport
     from graphs.attachments import Attached
+    from graphs.dialogue import Summary
     from graphs.kitchen import Kitchen
     from tools.answer.reply import Answer
     from tools.code.code import Code
+    from tools.cook.cards import Card
     from tools.cookbook.album import StepPicture
+    from tools.illustrate.pictures import Pictures
     from tools.models.interfaces import ChatModel
     from tools.nutrition.totals import Nutrition
     from tools.recipe.restrictions import Restriction
@@ -38,7 +43,7 @@ if TYPE_CHECKING:
 class Assistant:
     """Keywords are settings. `on_event` hears progress and drafts; `chat_model` replaces the configured model.
 
-    Nothing is loaded until it is needed.
+    Nothing is loaded until it is needed. Threads may share one.
     """
 
     def __init__(
@@ -52,6 +57,8 @@ class Assistant:
         self._listener = on_event or (lambda _: None)
         self._model = chat_model or ConfiguredModel(self.settings)
         self._database = open_store(self.settings.home)
+        self._equipped: Kitchen | None = None
+        self._equipping, self._closing = threading.Lock(), threading.Lock()
         self.household = Household(self._database)
         self.cookbook = Recipes(self)
         self.shopping = Shopping(self)
@@ -63,18 +70,22 @@ class Assistant:
         self.close()
 
     def close(self) -> None:
-        if "_kitchen" in vars(self):
-            self._kitchen.close()
-        self._database.close()
+        """Lets go of its files. A call that is under way, or comes later, opens them again."""
+        with self._closing:
+            if self._equipped:
+                self._equipped.close()
+            self._database.close()
 
-    @cached_property
+    @property
     def _kitchen(self) -> "Kitchen":
         from assistant.equipment import equip
 
-        return equip(self.settings, self._database, self._model)
+        with self._equipping:
+            self._equipped = self._equipped or equip(self.settings, self._database, self._model)
+            return self._equipped
 
     def _reporting(self) -> AbstractContextManager[None]:
-        return Job(self._listener).running()
+        return job_for(self._listener).running()
 
     @property
     def _restrictions(self) -> "tuple[Restriction, ...]":
@@ -209,6 +220,20 @@ class Assistant:
             routing = route(self._kitchen, within_limit(text), has_recipe=has_recipe, attachment=attachment)
         return [request.intent.value for request in routing.requests]
 
+    def batch(
+        self, folder: str | Path, out: str | Path, *, ray: str | None = None, workers: int | None = None
+    ) -> "BatchReport":
+        """Writes a JSON line to `out` for each photo under `folder` that lacks one, here or on a Ray cluster."""
+        from assistant.batch import batch
+
+        return batch(self, folder, out, ray=ray, workers=workers)
+
+    def index(self, *, ray: str | None = None, workers: int | None = None) -> "IndexReport":
+        """Brings the index of your recipes up to date."""
+        from assistant.scale.indexing import index
+
+        return index(self, ray=ray, workers=workers)
+
     def conversation(self, id: str | None = None) -> "Conversation":
         """A new one, or the stored one with this id."""
         from assistant.conversation import Conversation
@@ -221,16 +246,29 @@ class Assistant:
 
         return Dialogues(self._database).ids()
 
-    def describe(self) -> dict[str, Any]:
-        """The settings in force, without the key, and what they come to on this machine."""
-        from tools.models.devices import find_device
+    def conversation_summaries(self, limit: int | None = None) -> "list[Summary]":
+        """Each one's id, title, time and last words, the latest first."""
+        from graphs.dialogue import Dialogues
 
-        return self.settings.model_dump(mode="json") | {
-            "model": self._model.name,
-            "device": str(find_device(self.settings.device)),
-            "strategy": self._kitchen.strategy,
-            "recipes": len(self.cookbook),
-        }
+        return Dialogues(self._database).summaries(limit)
+
+    def delete_conversation(self, id: str) -> None:
+        """With its messages and timers. Recipes saved to the cookbook stay."""
+        from graphs.dialogue import Dialogues
+
+        if not Dialogues(self._database).delete(id):
+            raise BadInput(f'There is no conversation "{id}" in {self.settings.home}.')
+
+    def describe(self) -> dict[str, Any]:
+        """The settings in force, with any key hidden."""
+        return self.settings.shown()
+
+    def checkup(self) -> "Checkup":
+        """The device, the models, the store, the index and any servers. It downloads nothing."""
+        from assistant.doctor import checkup
+
+        with self._reporting():
+            return checkup(self.settings, self._model)
 
     def warm_up(self) -> None:
         """Load what a first message needs, as a front does while its user types."""

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -20,11 +21,14 @@ from assistant.commands import (
     images,
     kitchen,
     profile,
+    serving,
     training,
     video,
 )
 from assistant.commands.common import File, Json, opened, photo_first, read_recipe
-from tools.base.errors import BadInput, SousError
+from assistant.commands.completion import setting_choices
+from assistant.exits import Status, status_of
+from tools.base.errors import BadInput
 
 app = typer.Typer(
     pretty_exceptions_enable=False,
@@ -32,7 +36,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(profile.app, name="profile")
-for commands in (cookbook, files, kitchen, conversations, code, images, video, batch, training):
+for commands in (cookbook, files, kitchen, conversations, code, images, video, batch, training, serving):
     app.add_typer(commands.app)
 
 
@@ -48,15 +52,18 @@ def start(
     server_url: Annotated[str | None, Option(help="An OpenAI-compatible server to use as the model.")] = None,
     resume: Annotated[bool, Option("--resume", "-r", help="Carry on with the last conversation.")] = False,
     version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Show Sous a dish and get a recipe, then talk to it. With no command, it opens the chat."""
     context.obj = {"home": home, "model": model, "server_url": server_url}
     if version:
         from importlib.metadata import version as version_of
 
-        print(f"sous {version_of('sous')}")
+        output.result(f"sous {version_of('sous')}", {"version": version_of("sous")}, as_json=as_json)
         raise typer.Exit
     if context.invoked_subcommand is None:
+        if as_json:
+            context.fail("--json goes with a command.")
         _chat(context.obj, resume=resume)
 
 
@@ -81,8 +88,13 @@ def recipe(
     candidates: Annotated[
         int | None, Option("--candidates", "-s", help="How many candidates vote, 1 to 11.")
     ] = None,
-    strategy: Annotated[str | None, Option(help="auto, write or adapt.")] = None,
-    agreement: Annotated[str | None, Option(help="cosine, bleu, sacrebleu or rouge_l.")] = None,
+    strategy: Annotated[
+        str | None, Option(help="auto, write or adapt.", autocompletion=setting_choices("strategy"))
+    ] = None,
+    agreement: Annotated[
+        str | None,
+        Option(help="cosine, bleu, sacrebleu or rouge_l.", autocompletion=setting_choices("agreement")),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Make a recipe. Words after a photo count: sous recipe stew.jpg "it's lamb, not beef"."""
@@ -149,7 +161,7 @@ def scale(
     """Scale a recipe by a factor, to servings, to a pan or to what you have."""
     wishes = [" ".join(wish or ()), factor and f"x{factor}", servings is not None and f"{servings} servings"]
     if len(given := [each for each in wishes if each]) != 1:
-        raise BadInput("Give one of --factor, --servings or a wish such as x2.")
+        context.fail("Give one of --factor, --servings or a wish such as x2.")
     with opened(context) as sous:
         change = sous.scale(read_recipe(file), str(given[0]))
     output.changed(change, as_json=as_json)
@@ -179,10 +191,24 @@ def nutrition(file: File, as_json: Json = False) -> None:
 
 @app.command()
 def doctor(context: Context, as_json: Json = False) -> None:
-    """Show the settings in force, the device and the model."""
+    """Check the device, models, store, index and servers. It downloads nothing."""
     with opened(context) as sous:
-        facts = sous.describe()
-    output.result("\n".join(f"{name}: {value}" for name, value in facts.items()), facts, as_json=as_json)
+        found, settings = sous.checkup(), sous.describe()
+    data = {"ok": not found.problems, "checks": list(map(asdict, found.checks)), "settings": settings}
+    output.result(found, data, as_json=as_json)
+    if found.problems:
+        raise typer.Exit(Status[found.problems[0].about.upper()])
+
+
+def _run(arguments: list[str]) -> int | None:
+    # Typer imports pydantic to read even no options, and the first frame need not wait for that.
+    if not arguments and _has_terminal():
+        _chat({}, resume=False)
+        return None
+    # Only on sys.argv does Typer expand wildcards for Windows, whose shells leave that to the program.
+    sys.argv = [sys.argv[0], *arguments]
+    status: int | None = app(standalone_mode=False)
+    return status
 
 
 def main() -> None:
@@ -190,12 +216,11 @@ def main() -> None:
     # over and over as they come, and again on the way out.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    try:
-        # Typer imports pydantic to read even no options, and the first frame need not wait for that.
-        if len(sys.argv) == 1 and _has_terminal():
-            _chat({}, resume=False)
-        else:
-            app()
-    except SousError as error:
-        output.aside(str(error))
-        sys.exit(1)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # --json counts wherever it stands, so it is moved to where the last subcommand sees it.
+    end = [*sys.argv, "--"].index("--", 1)
+    words = [each for each in sys.argv[1:end] if each != "--json"]
+    as_json = "--json" in sys.argv[1:end]
+    arguments = [*words, *["--json"] * as_json, *sys.argv[end:]]
+    sys.exit(status_of(lambda: _run(arguments), as_json=as_json))

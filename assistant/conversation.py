@@ -8,6 +8,7 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
+from assistant.calls import job_for, started
 from graphs.attachments import Attached
 from graphs.dialogue import Dialogues, Message, Summary
 from graphs.events import Cooking, Failure, Reply
@@ -24,19 +25,15 @@ if TYPE_CHECKING:
 
 
 def summaries(sous: "Assistant", limit: int | None = None) -> list[Summary]:
-    """The stored conversations, the latest first."""
-    return Dialogues(sous._database).summaries(limit)
+    return sous.conversation_summaries(limit)
 
 
 def bring_forward(sous: "Assistant", id: str) -> None:
-    """Make it the latest, which is the one that `sous --resume` opens."""
-    Dialogues(sous._database).touch(sous.conversation(id).id)
+    sous.conversation(id).bring_forward()
 
 
 def delete(sous: "Assistant", id: str) -> None:
-    """With its messages and timers. Recipes saved to the cookbook stay."""
-    if not Dialogues(sous._database).delete(id):
-        raise BadInput(f'There is no conversation "{id}" in {sous.settings.home}.')
+    sous.delete_conversation(id)
 
 
 class Conversation:
@@ -107,6 +104,10 @@ class Conversation:
         """The latest, oldest first."""
         return self._dialogues.messages(self.id, limit)
 
+    def bring_forward(self) -> None:
+        """Make it the latest, which is the one that `sous --resume` opens."""
+        self._dialogues.touch(self.id)
+
     def open(self, recipe: Recipe) -> Reply:
         from graphs.chat_graph import open_recipe
 
@@ -115,27 +116,18 @@ class Conversation:
 
     def send(self, text: str, attachments: Sequence[Attached] = ()) -> Reply:
         """What goes wrong comes back as a `Failure`, a kind of reply, and the conversation goes on."""
-        return self._turn(text, attachments, Job(self._listener))
+        return self._turn(text, attachments, job_for(self._listener))
 
     def stream(self, text: str, attachments: Sequence[Attached] = ()) -> Generator[Event, None, None]:
         """The same turn as events, of which the last is the `Reply`. Closing the stream early cancels the turn."""
-        events: SimpleQueue[Event | BaseException] = SimpleQueue()
+        events: SimpleQueue[Event | None] = SimpleQueue()
         job = Job(events.put)
-
-        def work() -> None:
-            try:
-                events.put(self._turn(text, attachments, job))
-            except BaseException as error:  # noqa: BLE001 - raised again in the reader's thread
-                events.put(error)
-
         self._stop = job.stop
-        threading.Thread(target=work, name="sous-turn", daemon=True).start()
+        turn = started(lambda: self.send(text, attachments), job)
+        turn.add_done_callback(lambda _: events.put(None))
         try:
-            while not isinstance(event := events.get(), BaseException):
-                yield event
-                if isinstance(event, Reply):
-                    return
-            raise event
+            yield from iter(events.get, None)
+            yield turn.result()
         finally:
             job.stop.set()
 

@@ -1,12 +1,14 @@
 """What the command prints: results on stdout, everything else on stderr."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
+from tools.base.errors import SousError
 from tools.base.job import Event, Progress
 from tools.base.text import printable
 
@@ -18,7 +20,19 @@ if TYPE_CHECKING:
 
 
 def result(text: object, data: object, *, as_json: bool) -> None:
-    print(json.dumps(data, ensure_ascii=False, indent=2) if as_json else printable(str(text)).rstrip("\n"))
+    written = json.dumps(data, ensure_ascii=False, indent=2) if as_json else printable(str(text)).rstrip("\n")
+    try:
+        print(written, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        discard(sys.stdout)
+        raise SousError(f"Cannot write the result: {str(error.strerror).lower()}.") from error
+
+
+def discard(stream: TextIO) -> None:
+    """What cannot be written would fail again, noisily, as Python ends."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def aside(*lines: str) -> None:
@@ -30,11 +44,16 @@ def warn(warnings: "list[str] | tuple[str, ...]") -> None:
     aside(*(f"⚠ {warning}" for warning in warnings))
 
 
-def recipe_data(recipe: "Recipe") -> dict[str, Any]:
-    """The first four fields are those that `sous import` reads from JSON Lines."""
+def allergen_data(recipe: "Recipe") -> dict[str, list[str]]:
     from tools.recipe.restrictions import tags_in
 
     contains, may_contain = tags_in(recipe)
+    unchecked = [str(item) for item in recipe.ingredients if not item.known]
+    return {"contains": contains, "may_contain": may_contain, "unchecked": unchecked}
+
+
+def recipe_data(recipe: "Recipe") -> dict[str, Any]:
+    """The first four fields are those that `sous import` reads from JSON Lines."""
     return {
         "title": recipe.title,
         "servings": recipe.servings,
@@ -42,16 +61,18 @@ def recipe_data(recipe: "Recipe") -> dict[str, Any]:
         "steps": list(map(str, recipe.steps)),
         "minutes": recipe.times.total,
         "notes": recipe.notes,
-        "contains": contains,
-        "may_contain": may_contain,
-        "unchecked": [str(item) for item in recipe.ingredients if not item.known],
+        **allergen_data(recipe),
         **(asdict(recipe.origin) if recipe.origin else {}),
     }
 
 
-def changed(change: "Change", *, as_json: bool) -> None:
+def change_data(change: "Change") -> dict[str, Any]:
     data = {"recipe": recipe_data(change.recipe), "edits": list(map(asdict, change.edits))}
-    result(change.recipe, data | {"remarks": change.remarks, "warnings": change.warnings}, as_json=as_json)
+    return data | {"remarks": change.remarks, "warnings": change.warnings}
+
+
+def changed(change: "Change", *, as_json: bool) -> None:
+    result(change.recipe, change_data(change), as_json=as_json)
     aside(change.summary)
     warn(change.warnings)
 

@@ -9,6 +9,7 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
+from tools.base.address import server_address
 from tools.base.errors import BadInput
 from tools.recipe.reading import read_text
 
@@ -78,6 +79,16 @@ class Settings(BaseSettings):
         if self.server_url and not self.model:
             raise ValueError("with server_url, set model to the name of the server's model")
         return self
+
+    def shown(self) -> dict[str, Any]:
+        """As JSON's values, without the key. An address that Sous refuses may hold one too."""
+        shown = self.model_dump(mode="json")
+        for name in filter(shown.get, ("server_url", "chroma_url")):
+            try:
+                server_address(shown[name], name)
+            except BadInput:
+                shown[name] = str(SecretStr(shown[name]))
+        return shown
 
 
 def load_settings(**given: Any) -> Settings:

@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 from assistant import output
 from assistant.commands.common import Json, opened, read_recipe
+from assistant.commands.completion import LastConversation, recipe_titles
 from tools.base.errors import BadInput
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def cook(
     step: Annotated[int | None, Option(help="Go to this step.")] = None,
     say: Annotated[str, Option(help='Such as "next" or "a pasta timer for 9 minutes".')] = "",
     wait: Annotated[bool, Option("--wait", help="Wait for the next timer, and ring.")] = False,
-    conversation: Annotated[str | None, Option(help="Its id; the last one by default.")] = None,
+    conversation: LastConversation = None,
     as_json: Json = False,
 ) -> None:
     """Print a recipe's steps with their amounts and timers, or cook it a step at a time.
@@ -118,7 +119,9 @@ def add(
     wanted: Annotated[
         list[str] | None, Argument(metavar="FILE|ITEM...", help='Recipe files, or items such as "2 l milk".')
     ] = None,
-    recipe: Annotated[list[str] | None, Option(help="The title of a recipe in the cookbook.")] = None,
+    recipe: Annotated[
+        list[str] | None, Option(help="The title of a recipe in the cookbook.", autocompletion=recipe_titles)
+    ] = None,
     scale: Annotated[str, Option(help='For the recipes: "x2" or "for 6".')] = "",
     as_json: Json = False,
 ) -> None:
@@ -129,7 +132,7 @@ def add(
             *(sous.cookbook.get(each).recipe for each in recipe or ()),
         ]
         if not found:
-            raise BadInput("Name a recipe file or an item to add.")
+            context.fail("Name a recipe file or an item to add.")
         found = [
             sous.scale(each, scale).recipe if scale and not isinstance(each, str) else each for each in found
         ]

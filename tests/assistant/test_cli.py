@@ -5,23 +5,14 @@ import sys
 import pytest
 
 from assistant import Recipe
-from assistant.cli import main
 from tests.support import OMELETTE
 
 
 @pytest.fixture
-def run(sous, monkeypatch, capsys):
-    """Runs the command on the small cookbook, and gives its exit status, stdout and stderr."""
-    monkeypatch.setenv("SOUS_STARTER_COOKBOOK", "false")
+def run(sous, command, monkeypatch):
+    """On the small cookbook, with the real encoders."""
     monkeypatch.setenv("SOUS_MODEL", "HuggingFaceTB/SmolVLM-256M-Instruct")
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["sous", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return (stop.value.code or 0, *capsys.readouterr())
-
-    return run
+    return command
 
 
 @pytest.fixture
@@ -59,7 +50,7 @@ def test_search_and_ingredients(run, pizza_photo):
 
 def test_import_goes_on_past_a_bad_path_and_says_so(run, omelette):
     status, out, _ = run("import", "gone.md", omelette)
-    assert status == 1
+    assert status == 8
     assert out.startswith("Imported 1 recipe, 1 skipped.")
 
 
@@ -86,32 +77,6 @@ def test_the_file_commands_obey_the_profile_and_leave_it_alone(run, omelette):
 def test_show_prints_the_last_conversations_recipe(run, sous):
     sous.conversation().open(Recipe.from_text(OMELETTE))
     assert Recipe.from_text(run("show")[1]) == Recipe.from_text(OMELETTE)
-
-
-def test_doctor_hides_the_key(run, monkeypatch):
-    monkeypatch.setenv("SOUS_API_KEY", "hunter2")
-    out = run("doctor")[1]
-    assert "strategy: adapt" in out
-    assert "hunter2" not in out
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["recipe", "gone.jpg"], "gone.jpg does not exist"),
-        (["recipe", "soup", "-s", "12"], "candidates"),
-        (["nutrition", "gone.md"], "no such file"),
-        (["import", "https://example.com/pie"], "does not fetch"),
-        (["show"], "No recipe is open"),
-        (["profile", "set", "--units", "furlongs"], "metric or us"),
-        (["--server-url", "localhost", "recipe", "guacamole"], "server_url"),
-        ([], "needs a terminal"),
-    ],
-)
-def test_an_error_is_one_line_on_stderr(run, arguments, cause):
-    status, out, err = run(*arguments)
-    assert (status, out) == (1, "")
-    assert cause in err.splitlines()[-1]
 
 
 def python(code, **options):

@@ -1,0 +1,1 @@
+"""`sous mcp`: the API as tools of the Model Context Protocol."""
