@@ -484,7 +484,7 @@ def test_even_more_goes_on_the_way_of_the_last_change(chat):
     def eggs():
         return next(item.grams for item in chat.recipe.ingredients if "egg" in item.contains)
 
-    chat.send("more eggs")
+    chat.send("/customize more eggs")
     once = eggs()
     chat.send("even more")
     assert eggs() > once

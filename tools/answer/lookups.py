@@ -5,7 +5,6 @@ from tools.answer.question import ASKS, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import capitalized
 from tools.measure.convert import figure_converted
-from tools.recipe.foods import Mention, food_table
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
@@ -33,24 +32,17 @@ def same_food(question: Question) -> Answer | None:
 
 
 def what_it_is(question: Question) -> Answer | None:
-    """The little that the table knows of a food on which there is no note."""
+    """The table's own name for a food on which there is no note."""
     if len(question.foods) != 1 or not question.has(ASKS["identity"]):
         return None
     mention = question.foods[0]
     if question.keywords - keywords(question.said(mention)) - keywords("call name earth"):
         return None
-    facts = " and ".join(filter(None, (_other_name(question, mention), _kind(mention))))
-    return Answer(f"{capitalized(question.said(mention))}: {facts}.", _FOOD_TABLE) if facts else None
-
-
-def _other_name(question: Question, mention: Mention) -> str:
-    is_other = not set(stems(mention.food.name)) <= set(stems(question.said(mention)))
-    return f"another name for {mention.food.name}" if is_other else ""
-
-
-def _kind(mention: Mention) -> str:
-    parent = food_table().get(mention.food.kind_of)
-    return f"a kind of {parent.name}" if parent else ""
+    said, food = question.said(mention), mention.food
+    if set(stems(food.name)) <= set(stems(said)):
+        return None
+    kind = f", a kind of {food.kind_of}" if food.kind_of else ""
+    return Answer(f"I know {said} as {food.name}{kind}.", _FOOD_TABLE)
 
 
 def portion_size(question: Question, recipe: Recipe) -> Answer | None:
