@@ -127,7 +127,7 @@ def main() -> None:
         some = slice(3 * number - 3, 3 * number)
         image = sheet(unseen[some], {net: images[some] for net, images in pictures.items()})
         arguments.sheets.mkdir(parents=True, exist_ok=True)
-        image.save(arguments.sheets / f"memory-{number}.png", optimize=True)
+        image.quantize().save(arguments.sheets / f"memory-{number}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+import torch
+
 from assistant import Assistant, Recipe
 from benchmarks.clock import cost_of, median
 from benchmarks.speed.usage import peak_gb
@@ -57,16 +59,17 @@ def main() -> None:
         ours = median(
             cost_of(lambda: sous.images(recipe, seed=next(seeds))) for _ in range(arguments.repeats)
         )
-        print(f"Sous, {len(recipe.steps)} pictures at {steps} steps: {ours}; peak memory {peak_gb():.1f} GB")
+        print(
+            f"Sous, {len(recipe.steps)} picture(s) at {steps} steps: {ours}; peak memory {peak_gb():.1f} GB"
+        )
         print(
             f'It said "{events[-1].message}". With nothing changed: {cost_of(sous.images, recipe)}',
             flush=True,
         )
 
     folder = model_folder(model, pipeline_files)
-    stock = diffusers.AutoPipelineForText2Image.from_pretrained(
-        folder, variant="fp16" if any(folder.glob("*/*.fp16.*")) else None
-    )
+    variant = "fp16" if any(folder.glob("*/*.fp16.*")) else None
+    stock = diffusers.AutoPipelineForText2Image.from_pretrained(folder, variant=variant, dtype=torch.float32)
     stock.set_progress_bar_config(disable=True)
     ways = {f"at {steps} steps": {"num_inference_steps": steps}} | (
         {} if arguments.equal_only else {"at its defaults": {}}

@@ -11,12 +11,14 @@ from tools.base.text import one_line
 from tools.models.diffusion.files import HALF, INDEX, lora_files
 from tools.models.hub import model_folder
 from tools.models.loading import pretrained, stop_between_layers
+from tools.models.quiet import silence_libraries
 
 if TYPE_CHECKING:
     import torch
 
 
 def quiet_diffusers() -> Any:
+    silence_libraries()
     warnings.filterwarnings("ignore", module=r"diffusers(\.|$)")
     logging.getLogger("bitsandbytes").setLevel(logging.CRITICAL)  # diffusers imports it, if it is installed.
     import diffusers
