@@ -67,7 +67,7 @@ def pipelines_in(line):
 
 @pytest.fixture
 def kitchen(tmp_path, monkeypatch):
-    """A folder with the files that the examples name."""
+    """A folder with the files that the examples name, and a home with their pantry."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SOUS_LOOK", "false")
     for folder in ("photos", "recipes"):
@@ -77,6 +77,8 @@ def kitchen(tmp_path, monkeypatch):
     for name in ("shakshuka", "stew"):
         shutil.copy(starter_file({"stew": "beef-stew"}.get(name, name)), f"{name}.md")
     write_recipes(Dish(Recipe.from_text(OMELETTE)), Path("recipes"))
+    with Assistant() as sous:
+        sous.shopping.have("flour")
 
 
 @pytest.fixture

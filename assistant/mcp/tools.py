@@ -174,7 +174,7 @@ def shopping(
         if wanted or items:
             sous.shopping.add(*wanted, *items)
         found = sous.shopping.tick(*bought) if bought else sous.shopping.list
-    warnings = [f"{item.name}: {warning}" for item in found.items for warning in item.warnings]
+    warnings = [warning for item in found.items for warning in item.warnings]
     return Outcome(str(found), asdict(found), warnings=[*warnings, *found.warnings])
 
 
