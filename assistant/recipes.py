@@ -25,7 +25,7 @@ class Recipes:
         self._assistant = assistant
 
     def add(self, source: str | Path | Recipe) -> "ImportReport":
-        """A recipe, a file, a folder or a URL. A changed recipe under its old title replaces your earlier version."""
+        """A URL, a file or a folder; or a recipe, which replaces your earlier version under its title."""
         with self._assistant._reporting():
             return self._assistant._kitchen.cookbook.add(source)
 

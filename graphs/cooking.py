@@ -10,9 +10,19 @@ from graphs.stove import Stove
 from graphs.turn import Turn
 from tools.base.errors import BadInput, Declined
 from tools.cook.cards import cards_of
-from tools.cook.orders import Move, best_named, is_plain, move_of, read_orders, with_timer_said
+from tools.cook.orders import (
+    Move,
+    TimerOrder,
+    best_named,
+    is_plain,
+    is_report,
+    move_of,
+    read_orders,
+    with_timer_said,
+)
 from tools.cook.speech import PATTERNS, clauses_in
 from tools.cook.timekeeping import carry_out
+from tools.recipe.foods import find_foods
 from tools.recipe.restrictions import warnings_for
 from tools.recipe.words import stems
 
@@ -33,7 +43,7 @@ def cook(turn: Turn, request: str) -> None:
     try:
         if moves_first and (move or not orders):
             _make(turn, stove, move or _implied(turn, stove, request))
-        for order in orders:
+        for order in (_of_the_newest(turn, stove, each) for each in orders):
             cards = cards_of(turn.recipe) if turn.version and order.verb == "start" else []
             turn.say(*carry_out(order, stove.timers, cards, stove.step()))
             turn.dialogue.just_did = "timer" if order.verb == "start" else turn.dialogue.just_did
@@ -41,6 +51,13 @@ def cook(turn: Turn, request: str) -> None:
             _make(turn, stove, move)
     except BadInput as error:
         raise Declined(str(error)) from error
+
+
+def _of_the_newest(turn: Turn, stove: Stove, order: TimerOrder) -> TimerOrder:
+    """ "Give it 2 more minutes", straight after a timer was started."""
+    is_open = order.length and order.verb != "start" and not (order.name or order.of_all)
+    is_newest = turn.before.just_did == "timer" and not any(each.due for each in stove.timers.all())
+    return replace(order, name="last") if is_open and is_newest and stove.timers.all() else order
 
 
 def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
@@ -53,8 +70,13 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         return (Request(Intent.COOK, answered),)
     if turn.before.just_did == "timer" and timers and (length := _second_thought(words)):
         return (Request(Intent.COOK, f"change the last timer to {length}"),)
-    if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(words.lower().strip(" .!")):
+    bare = words.lower().strip(" .!")
+    if turn.before.just_did == "timer" and timers and PATTERNS["takes_it_back"].fullmatch(bare):
+        return (Request(Intent.COOK, "cancel the last timer"),)
+    if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(bare):
         return (Request(Intent.COOK, "dismiss the timer"),)
+    if stove.step() and not turn.before.waiting and PATTERNS["assent"].fullmatch(bare):
+        return (Request(Intent.COOK, bare),)
     # Straight after an edit these take it back, and a number answers what Sous asked.
     may_undo = turn.before.just_did == "change" and (
         is_just("regrets", words) or re.search(r"go back\W*$", words, re.I)
@@ -88,10 +110,15 @@ def _answered(turn: Turn, words: str, names: list[str]) -> str:
 def _second_thought(words: str) -> str:
     """The length in "make that 20"."""
     clause = next(reversed(clauses_in(words)), None)
-    found = clause and PATTERNS["second_thought"].fullmatch(clause.text)
-    if not (clause and found):
+    if not clause:
         return ""
-    return f"{clause.lengths[0].least * 60:.0f} seconds" if clause.lengths else f"{found['length']} minutes"
+    is_correction = PATTERNS["corrects"].match(words.lower()) and re.fullmatch(
+        "(?:no )?(?:only )?#", clause.text
+    )
+    found = PATTERNS["second_thought"].fullmatch(clause.text)
+    if clause.lengths and (found or is_correction):
+        return f"{clause.lengths[0].least * 60:.0f} seconds"
+    return f"{found['length']} minutes" if found else ""
 
 
 def _stove(turn: Turn) -> Stove:
@@ -99,14 +126,19 @@ def _stove(turn: Turn) -> Stove:
 
 
 def _implied(turn: Turn, stove: Stove, request: str) -> Move:
-    """Words that name no move go on only if they report progress."""
-    text = " ".join(each.text for each in clauses_in(request))
+    """Words that name no move go on only if they say that the step's last part is done."""
+    clauses = [each.text for each in clauses_in(request)]
+    text = " ".join(clauses)
     if part := PATTERNS["a_part"].search(text):
         wanted = set(stems(part["name"]))
         if card := next((each for each in cards_of(turn.recipe) if wanted <= set(stems(each.text))), None):
             return Move("step", card.number)
-    is_progress = PATTERNS["progress"].search(text) and not PATTERNS["negation"].search(text)
-    return Move("next" if is_progress and stove.step() else "start")
+    step = stove.step()
+    if not (step and request and all(map(is_report, clauses))):
+        return Move("start")
+    ending = re.split(r"[.;] |\bthen\b", turn.recipe.steps[step - 1].text)[-1]
+    is_last = all(best_named(text[each.start : each.end], [ending]) for each in find_foods(text))
+    return Move("next" if is_last and any(map(PATTERNS["finished"].fullmatch, clauses)) else "stay")
 
 
 def _make(turn: Turn, stove: Stove, move: Move) -> None:
@@ -122,6 +154,13 @@ def _make(turn: Turn, stove: Stove, move: Move) -> None:
             and 'Timers run on until you say "pause the timers".'
         )
         turn.say(f"I'll wait at step {step}." if step else "", hint or ("" if step else "I'll wait."))
+        return
+    if move.name == "stay" and step:
+        waiting = (
+            each for each in cards_of(turn.recipe)[step - 1].timers if each.name not in stove.timers.started()
+        )
+        offer = next((f', or "start the timer" ({each})' for each in waiting), "")
+        turn.say(f'You are on step {step}. Say "next" when it is done{offer}.', *_still_running(stove))
         return
     if move.name == "resume" and timers:
         (order,) = read_orders("resume the timers")[1]

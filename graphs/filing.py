@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from graphs.follow_ups import is_just
 from graphs.kitchen import Kitchen
+from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
 from tools.base.errors import BadInput, Unclear
 from tools.base.job import Progress, report
@@ -35,6 +37,11 @@ _WANTS_A_FILE = (
 _WANTS_ALL = (
     r"\b(?:export|back ?up|print|save|write|download|dump)(?: out| of)? "
     r"(?:all|every(?:thing| recipe)|(?:my|the|our)(?: whole| entire)? (?:cookbook|recipes|collection))\b"
+)
+_IN_THE_WAY = re.compile(r"export (?P<what>this|everything)(?: as (?P<format>\S+))? to (?P<path>.+)")
+_OVERWRITE = re.compile(
+    r"(?:(?:yes|yeah|ok|okay|just|please)\W+)*(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
+    re.I,
 )
 _TOWARDS = r"\b(?:to|as|into|overwrite)\s+[\"']?"
 
@@ -111,12 +118,29 @@ def save(turn: Turn, request: str) -> None:
     wants_all = bool(re.search(_WANTS_ALL, words, re.I))
     wants_a_file = bool(format or wants_all or re.search(_WANTS_A_FILE, words, re.I))
     if (path := _destination(turn, request, wants_a_file=wants_a_file)) or wants_a_file:
-        _export(turn, None if wants_all else turn.recipe, path, format)
+        overwrite = _says_to_overwrite(turn.message)
+        _export(turn, None if wants_all else turn.recipe, path, format, overwrite=overwrite)
         return
     if name := re.search(r"\bas [\"“]?((?!I\b)[A-Z][^\"”\n]{0,80}?)[\"”.!]*$", request):
         turn.open(replace(turn.recipe, title=name[1]), turn.version.asked if turn.version else ())
-    added = turn.kitchen.cookbook.add(turn.recipe).added
-    turn.say(f'Saved "{turn.recipe.title}" to your cookbook.' if added else "It is already in your cookbook.")
+    result, title = turn.kitchen.cookbook.add(turn.recipe), turn.recipe.title
+    if result.replaced:
+        turn.say(
+            f'Saved "{title}" to your cookbook, in place of your earlier version. '
+            f'To have that back, say "restore {title}".'
+        )
+    else:
+        turn.say(f'Saved "{title}" to your cookbook.' if result.added else "It is already in your cookbook.")
+
+
+def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
+    """The answer to "Shall I overwrite it?". None leaves the words to the router."""
+    asked = (_IN_THE_WAY.fullmatch(text) for intent, text in turn.before.waiting if intent == Intent.SAVE)
+    if not ((found := next(asked, None)) and (is_just("yes", words) or _OVERWRITE.fullmatch(words))):
+        return None
+    recipe = None if found["what"] == "everything" else turn.recipe
+    _export(turn, recipe, Path(found["path"]), found["format"], overwrite=True)
+    return ()
 
 
 def _destination(turn: Turn, request: str, *, wants_a_file: bool) -> Path | None:
@@ -129,7 +153,14 @@ def _destination(turn: Turn, request: str, *, wants_a_file: bool) -> Path | None
     return next(iter(meant or (files.values() if is_alone else ())), None)
 
 
-def _export(turn: Turn, recipe: Recipe | None, path: Path | None, format: str | None) -> None:
+def _says_to_overwrite(message: str) -> bool:
+    is_refused = re.search(r"(?:\bnot|n['’]?t|never|without|\bno) (?:\w+ ){0,2}overwrit", message, re.I)
+    return bool(re.search(r"(?<!\S)overwrite(?![^\s,.])", message, re.I)) and not is_refused
+
+
+def _export(
+    turn: Turn, recipe: Recipe | None, path: Path | None, format: str | None, *, overwrite: bool
+) -> None:
     if path is None:
         suffix = SUFFIXES[format or "markdown"][0]
         is_folder = not recipe and format in (None, "markdown", "cooklang")
@@ -138,12 +169,12 @@ def _export(turn: Turn, recipe: Recipe | None, path: Path | None, format: str | 
         )
     elif path.suffix.lower() == ".pdf":
         path, format = path.with_suffix(".html"), "html"
-    is_refused = re.search(r"(?:\bnot|n['’]?t|never|without|\bno) (?:\w+ ){0,2}overwrit", turn.message, re.I)
-    overwrite = bool(re.search(r"(?<!\S)overwrite(?![^\s,.])", turn.message, re.I)) and not is_refused
     try:
         written = export(turn.kitchen, recipe, path.absolute(), format, overwrite=overwrite)
     except AlreadyThere as error:
-        turn.say(f'{error} Give another name, or ask again and add "overwrite".')
+        again = f"export {'this' if recipe else 'everything'}{f' as {format}' * bool(format)} to {path.absolute()}"
+        turn.dialogue.waiting = [[Intent.SAVE, again]]
+        turn.say(f'{error} Say "overwrite" to replace it, or ask again with another name.')
         return
     turn.say(what_was_written(written))
     if re.search(r"pdf|print|paper", turn.message, re.I) and written[0].suffix == ".html":

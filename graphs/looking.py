@@ -1,6 +1,6 @@
 """The first look at a photo, and searches, for the graphs and the API alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,16 +14,18 @@ from tools.base.text import joined
 from tools.cookbook.conditions import Query
 from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.finder import Finder
-from tools.cookbook.search import Hit, name_match
+from tools.cookbook.search import Hit, content_words, name_match
+from tools.cookbook.traits import is_dish
 from tools.generate import leads
 from tools.generate.duration import estimated_minutes
 from tools.generate.query import read_query
 from tools.generate.wish import Wish
 from tools.models.interfaces import Vectors
-from tools.recipe.foods import Food
+from tools.recipe.foods import Food, find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction
+from tools.recipe.words import blanked
 from tools.recognize.ingredients import Sighting, foods_in_dish, groceries_in
 from tools.recognize.scene import Scene, scene_of
 from tools.recognize.title import title_by
@@ -127,7 +129,29 @@ def find(
             f"The cookbook's {title} is left out as it stands, but I may be able to change it."
             for title in named[:1]
         )
+    remarks += _doubts(cookbook, query) if found else ()
     return Results(tuple(found), query, tuple(restrictions), tuple(remarks))
+
+
+def _doubts(cookbook: Cookbook, query: Query) -> Iterator[str]:
+    """A word that was not understood may have turned down the food beside it."""
+    mentions = find_foods(query.dish)
+    rest = content_words(blanked(query.dish, ((each.start, each.end) for each in mentions)))
+    unread = [
+        word
+        for word in rest
+        if not any(store.keywords.with_all(cookbook.spelled(word), "names tags") for store in cookbook.stores)
+    ]
+    asked = (*query.at_hand, *(food for group in query.conditions.foods for food in group))
+    foods = dict.fromkeys(
+        food.name for food in (*(each.food for each in mentions), *asked) if not is_dish(food)
+    )
+    if unread and foods:
+        words = joined((f'"{word}"' for word in unread), "or")
+        yield (
+            f"⚠ I did not understand {words}, and looked for recipes with {joined(foods)}. "
+            f'To leave a food out, say "no {list(foods)[-1]}".'
+        )
 
 
 def _settle_for_less(cookbook: Cookbook, finder: Finder, dish: Sequence[str]) -> float:

@@ -55,6 +55,10 @@ class Results:
         notes = (
             "" if self.found else "I found nothing like that in the cookbook.",
             *self.remarks,
+            *(
+                f'I took it that you want no {each}. If you do, add "with {each}".'
+                for each in self.query.guessed
+            ),
             ignored and f"I cannot check {ignored}, so I searched without that.",
             "I take it that you have water, salt, pepper and oil."
             * any(each.missing is not None for each in self.found),

@@ -34,13 +34,13 @@ def _remember(turn: Turn, request: str, shown: int = 0) -> None:
     turn.kitchen.database.rows("INSERT OR REPLACE INTO facts VALUES ('last search', ?)", last)
 
 
-def _last(turn: Turn) -> _Last | None:
+def _last(turn: Turn, *, however_old: bool = False) -> _Last | None:
     rows = turn.kitchen.database.rows("SELECT value FROM facts WHERE name = 'last search'")
     last = _Last(**json.loads(rows[0][0])) if rows else None
     if not (last and last.conversation == turn.conversation):
         return None
     said = turn.dialogues.messages(turn.conversation, 2)
-    return last if said and said[0].text == last.message else None
+    return last if however_old or (said and said[0].text == last.message) else None
 
 
 def _is(reply: str, words: str) -> bool:
@@ -107,6 +107,8 @@ def _answer(turn: Turn, words: str) -> str:
 
 def _going_on(turn: Turn, words: str) -> str:
     """ "More", "only the vegan ones", or "undo" after a deletion."""
+    if _is("back", words) and (last := _last(turn, however_old=True)) and last.shown:
+        return last.request
     if not (last := _last(turn)):
         return ""
     order = order_in(last.request)
@@ -116,13 +118,16 @@ def _going_on(turn: Turn, words: str) -> str:
         return words if last.shown else ""
     if order_in(words):
         return ""
-    is_about_it = _is("about_the_list", words) or not (turn.version or _is("not_a_search", words))
+    is_about_it = _is("about_the_list", words) or not (
+        turn.version or _is("not_a_search", re.sub(r"^make (?:it|that) ", "", bare(words)))
+    )
     query = read_query(words)
     is_only_conditions = query.conditions and not (query.dish or query.from_home)
     # A course of its own starts a new search: "desserts" after "soups".
     is_new = (
         query.conditions.kinds and not _is("about_the_list", words) and not bare(words).startswith("only")
     )
+    is_new = is_new or (_is("a_new_search", words) and not _is("about_the_list", words))
     is_narrower = is_about_it and is_only_conditions and not is_new and not _is_news(words)
     earlier = (
         "my own recipes"

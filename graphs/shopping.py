@@ -17,6 +17,7 @@ from tools.measure.scale import scale
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
+from tools.recipe.words import stems
 from tools.shopping.basket import Basket, opened
 from tools.shopping.errands import run_errand
 from tools.shopping.items import ShoppingList
@@ -29,16 +30,16 @@ _OUTCOMES = {
     "updated": "{title} was on the list already; its amounts are now up to date.",
     "same": '{title} is on the list already. For more, say "add another batch".',
 }
-_OF_THE_PANTRY = ("pantry", "clear_pantry", "keep", "unkeep")
+_OF_THE_PANTRY = ("pantry", "clear_pantry", "keep", "unkeep", "ask_pantry")
 # Straight after the list, these need not name it.
-_FOLLOWING = ("add", "have", "out", "tick", "untick", "remove", "clear_ticked")
+_FOLLOWING = ("add", "have", "out", "tick", "untick", "remove", "clear_ticked", "set", "ask", "ask_pantry")
 
 
 def shopping(turn: Turn, request: str) -> None:
     """Make, change or show the shopping list."""
     turn.store()  # A dish is known by its first stored version.
     if not (actions := [each for each in actions_in(request) if each.name]):
-        is_unread = PATTERNS["unwanted"].search(plain(request))
+        is_unread = PATTERNS["unwanted"].search(plain(request)) or _names_other_food(turn, request)
         turn.say('I changed nothing. Say "add", "remove" or "tick off", and what.' if is_unread else "")
         actions = [Action("show" if is_unread else "make")]
     try:
@@ -50,11 +51,19 @@ def shopping(turn: Turn, request: str) -> None:
     except BadInput as error:
         raise Declined(str(error)) from error
     report(Listed(after))
-    turn.dialogue.just_did = "shopping" if is_changed or after != before else "list"
+    # A look at the list does not put its last change beyond "undo".
+    may_undo = is_changed or after != before or turn.before.just_did == "shopping"
+    turn.dialogue.just_did = "shopping" if may_undo else "list"
     if any(in_full):
         turn.say(str(after))
     elif after != before:
         turn.say(*_changes(before, after))
+
+
+def _names_other_food(turn: Turn, request: str) -> bool:
+    """Then it does not ask for the open recipe to be added."""
+    title = set(stems(turn.recipe.title)) if turn.version else set()
+    return any(not title.issuperset(stems(request[each.start : each.end])) for each in find_foods(request))
 
 
 def _changes(before: ShoppingList, after: ShoppingList) -> Iterator[str]:
@@ -168,6 +177,19 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if is_after and (is_of_buying or all(_follows_the_list(turn, each) for each in actions)):
         return (Request(Intent.SHOPPING, words),)
     names_it = is_one and PATTERNS["the_list"].search(words)
+    is_for_the_house = is_one and all(
+        need.good.aisle == "Household" and not need.line.known
+        for thing in things_in(first.what)
+        for need in needs_of(Ingredient(thing))
+    )
+    if (
+        first.what
+        and first.name in ("add", "out")
+        and (names_it or (is_for_the_house and first.name == "add"))
+    ):
+        return (Request(Intent.SHOPPING, words),)
+    if is_one and first.name in ("tick", "untick", "ask_pantry") and _is_known(turn, first):
+        return (Request(Intent.SHOPPING, words),)
     if not (names_it or any(each.name == "out" for each in actions)):
         return None
     with opened(turn.kitchen.database) as basket:
@@ -179,6 +201,19 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
                 basket.run_out(thing)
                 turn.notices.append(f"The pantry no longer has {thing}.")
     return None
+
+
+def _is_known(turn: Turn, action: Action) -> bool:
+    """Whether all that is ticked is on the list, or there is a pantry to ask."""
+    things = things_in(action.what)
+    with opened(turn.kitchen.database) as basket, suppress(BadInput):
+        if action.name == "ask_pantry":
+            return bool(basket.pantry) and all(is_a_thing(each) and Ingredient(each).known for each in things)
+        # With a recipe open, "I bought 1 kg of beef" may ask to scale it.
+        return all(
+            not Ingredient(each).quantity and is_a_thing(each) and basket.find(each) for each in things
+        )
+    return False
 
 
 def _are_goods(actions: list[Action]) -> bool:
@@ -201,7 +236,7 @@ def _follows_the_list(turn: Turn, action: Action) -> bool:
         return False
     own = {food for item in turn.recipe.ingredients for food in item.foods} if turn.version else set()
     named = [each.food for each in find_foods(action.what)]
-    if action.name in ("have", "out"):
+    if action.name in ("have", "out", "set", "ask", "ask_pantry"):
         return bool(named) and all(Ingredient(each).known for each in things_in(action.what))
     is_own = any(each.is_a(food.name) or each.group == food.name for food in named for each in own)
     return action.name not in ("add", "remove") or (bool(action.what) and not is_own)

@@ -113,6 +113,27 @@ def test_timers_outlast_a_restart_and_are_told_once(chat, wait):
         assert left(resumed) == {"pasta": 300, "sear steaks, second side": 180}
 
 
+def test_a_due_timer_is_told_in_any_conversation(plain_sous, chat, wait):
+    chat.start_timer(300, "rice")
+    other = plain_sous.conversation()
+    assert "Rice: 5 min left" in other.send("/cook how long is left?").text
+    wait(5)
+    assert other.send("/help").text.startswith("⏰ Rice: time is up")
+    assert "⏰" not in other.send("/help").text + chat.send("/help").text
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [("the steaks are in", 2), ("ok", 2), ("I've added the steaks", 2), ("steaks are done", 3)],
+)
+def test_a_report_moves_on_only_when_the_step_is_done(chat, words, step):
+    chat.go_to_step(2)
+    turn = Turn(chat._kitchen, chat.id, words)
+    (request,) = cooking.follow_up(turn, words)
+    cooking.cook(turn, request.text)
+    assert chat.cooking.step == step
+
+
 def test_changing_one_of_several_timers(chat, wait):
     chat.start_timer(600, "rice")
     chat.start_timer(300, "sauce")
@@ -136,6 +157,14 @@ def test_changing_one_of_several_timers(chat, wait):
         ("add 30 seconds to the spaghetti", {"spaghetti": 570}),
         ("how long until the pasta is ready?", {"spaghetti": 540}),
         ("no, make that 11", {"spaghetti": 660}),
+        ("no wait, just ten minutes", {"spaghetti": 600}),
+        ("they need another 3 minutes", {"spaghetti": 720}),
+        ("take a minute off", {"spaghetti": 480}),
+        ("halve the timer", {"spaghetti": 270}),
+        ("kill the spaghetti one", {}),
+        ("get rid of all the timers", {}),
+        ("undo", {}),
+        ("put 8 minutes on for the onions", {"spaghetti": 540, "onions": 480}),
         ("set another one for 3 minutes for the toast", {"spaghetti": 540, "toast": 180}),
         ("can you time that for me", {"spaghetti": 540, "boil green beans": 300}),
     ],
@@ -202,6 +231,11 @@ def test_reading_orders(words, move, orders):
         "go back to the original",
         "next time use less salt",
         "cook it in the air fryer",
+        "I have 20 minutes",
+        "can I do it in 20 minutes",
+        "simmer it for 40 minutes instead",
+        "the sauce is sticking",
+        "I added too much salt",
     ],
 )
 def test_questions_and_edits_are_left_to_the_router(words):

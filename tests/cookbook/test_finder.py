@@ -5,11 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant import Assistant, Recipe, Unclear
+from graphs import looking
 from tests.cookbook.search_requests import as_answer, cases
 from tests.support import ScriptedModel, draw_pizza
 from tools.cookbook import search, sieve
 from tools.cookbook.store import NewRecipe
 from tools.generate.query import read_query
+from tools.recipe.foods import food_named
 from tools.recipe.restrictions import Restriction, suits
 from tools.recipe.timing import Times
 
@@ -97,6 +99,23 @@ def test_a_diet_leaves_out_the_unknown_and_what_only_a_step_names(kitchen):
     assert titles(kitchen, "vegan") == ["Labelled"]
     kitchen.household.remember("dairy", "allergy", "you")
     assert sorted(titles(kitchen, "2 ingredients")) == ["In a Step", "Labelled"]
+
+
+def test_what_a_recipe_does_not_say_meets_no_condition(kitchen):
+    kitchen.keep(Recipe.from_lines("Rub", ["1 tsp salt"], []), Recipe.from_lines("Way", [], ["Stir it."]))
+    assert (titles(kitchen, "vegan"), titles(kitchen, "no oven")) == (["Rub"], ["Way"])
+    assert kitchen._kitchen.cookbook.by_foods([food_named("salt")], 5) == []
+    edited = kitchen.cookbook.replace("Rub", Recipe.from_lines("Rub", ["2 tsp salt"], []))
+    assert str(edited.recipe.ingredients[0]) == "2 tsp salt"
+
+
+def test_a_guess_and_a_word_that_may_be_a_denial_are_told(kitchen):
+    kitchen.keep(dish("Leek Soup", "leek, celery"), dish("Pea Soup", "peas"))
+    guessed = kitchen.cookbook.search("soups, celery is the devil")
+    assert [each.entry.title for each in guessed.found] == ["Pea Soup"]
+    assert 'I took it that you want no celery. If you do, add "with celery".' in guessed.notes
+    (doubt,) = looking._doubts(kitchen._kitchen.cookbook, read_query("soups eschewing celery"))
+    assert doubt.startswith('⚠ I did not understand "eschewing"')
 
 
 def test_courses_and_equipment_are_known_without_tags(kitchen):

@@ -132,6 +132,13 @@ def test_saving_a_changed_recipe_replaces_it_and_keeps_the_earlier_one(kitchen):
     assert kitchen.own.add([NewRecipe(RECIPE, "Cheese Omelette")]) == 0
 
 
+def test_the_chat_says_that_saving_replaced_and_how_to_restore(kitchen):
+    (chat := kitchen.conversation()).open(FIVE_EGGS)
+    assert chat.send("/save").text.endswith('To have that back, say "restore Cheese Omelette".')
+    chat.send("restore Cheese Omelette")
+    assert kitchen.cookbook.get("cheese omelette").recipe == RECIPE
+
+
 def test_the_chat_asks_which_then_deletes_and_undoes(kitchen):
     chat = kitchen.conversation()
     assert "1. Cheese Omelette" in chat.send("show my recipes").text

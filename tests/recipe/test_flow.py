@@ -245,3 +245,9 @@ def test_the_reader_agrees_with_peoples_annotations():
 
     f1 = {name: row[2] for name, row in scores(CORPUS).items()}
     assert f1["actions"] >= 90 and f1["foods"] >= 85 and f1["links"] >= 70
+
+
+@pytest.mark.parametrize("name", ["oil", "Dijon mustard"])
+def test_the_full_stop_of_a_unit_ends_no_phrase(name):
+    graph = flow(f"3 tbsp {name}; 200 g rice", f"Stir 2 Tbsp. {name} into the rice.")
+    assert str(graph.triples[0]).startswith(f"([{name.lower()} [2 Tbsp], rice], stir(")

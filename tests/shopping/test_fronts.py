@@ -114,7 +114,7 @@ def test_asking_again_keeps_a_second_batch(plain_sous, chat):
 
 
 def test_undo_after_the_list_leaves_the_recipe_alone(plain_sous, chat):
-    for words in ("/scale x2", "shopping list", "clear my list", "undo"):
+    for words in ("/scale x2", "shopping list", "clear my list", "show my list", "undo"):
         chat.send(words)
     assert (to_buy(plain_sous)["eggs"], str(chat.recipe.ingredients[0])) == ("4", "4 eggs")
 
@@ -149,6 +149,11 @@ def test_edits_and_questions_after_the_list_are_left_to_the_router(plain_sous, c
         ("also toothpaste", "Added: toothpaste."),
         ("I don't need the flour", "Off the shopping list: flour."),
         ("got the eggs", "Ticked off: eggs."),
+        ("make it 12 eggs", "Now 12 eggs."),
+        ("how much flour do I need to buy?", "On the list: flour (100 g)."),
+        ("do I have rice?", "Not in the pantry"),
+        ("put limes on the list for next time", "Added: limes."),
+        ("remind me to buy coffee", "Added: coffee."),
         ("I always have flour and salt at home", "In the pantry: flour and salt."),
         ("could you put everything I need for this on a shopping list", "Crepes is on the list already."),
     ],

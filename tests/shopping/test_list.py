@@ -38,6 +38,14 @@ def listed(*lines, have=()):
         (["1 cup milk", "500 ml milk"], ["milk: 737 ml"]),
         (["1 stick butter", "4 oz butter, softened"], ["butter: 8 oz"]),
         (["½ onion, diced", "1 cup chopped onion"], ["onions: 2"]),
+        (["30 g butter", "200 g unsalted butter"], ["unsalted butter: 230 g"]),
+        (["30 g salted butter", "200 g unsalted butter"], ["salted butter: 30 g", "unsalted butter: 200 g"]),
+        (["1 tbsp oil", "2 tbsp vegetable oil", "2 tsp canola oil"], ["canola oil: 3 tbsp plus 2 tsp"]),
+        (
+            ["1 l low-sodium chicken stock", "1 l reduced-salt chicken stock"],
+            ["low-sodium chicken stock: 2 l"],
+        ),
+        (["bin bags"], ["bin bags"]),
         (["2-3 carrots", "1 carrot, grated"], ["carrots: 4"]),
         (["2 cloves garlic", "1 garlic clove, minced"], ["garlic: 3 cloves"]),
         (["2 eggs plus 1 egg yolk"], ["eggs: 3 (some for yolks)"]),
@@ -192,3 +200,9 @@ def test_any_line_gives_items_that_can_be_ticked_by_name(words):
     for item in basket.shown(()).items:
         basket.tick(basket.find(item.name))
     assert all(item.ticked for item in basket.shown(()).items)
+
+
+def test_lines_that_were_joined_leave_together():
+    basket = basket_of("30 g butter", "200 g unsalted butter")
+    basket.remove("butter")
+    assert basket.rows() == []

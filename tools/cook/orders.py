@@ -9,7 +9,7 @@ from tools.cook.speech import ORDERS, PATTERNS, Clause, clauses_in
 from tools.cook.timers import Timer
 from tools.recipe.foods import find_foods, food_named
 from tools.recipe.timing import Duration
-from tools.recipe.words import keys_in, stems
+from tools.recipe.words import blanked, keys_in, stems
 
 _MOVES = [
     (row["name"], re.compile(rf"\b(?:{row['anywhere']})\b"), re.compile(row.get("alone", "$^")))
@@ -57,7 +57,8 @@ def read_orders(words: str) -> tuple[Move | None, list[TimerOrder]]:
     # "It's been 10 minutes, what now?" sets no timer.
     if not any(PATTERNS["about_timers"].search(each.text) for each in others):
         move = _move_in(clauses)
-        if move or not any(each.lengths for each in others):
+        is_past = all(PATTERNS["not_an_order"].search(each.text) for each in others if each.lengths)
+        if (move and is_past) or not any(each.lengths for each in others):
             return move, []
     return _move_in([each for each in clauses if each not in others]), _timer_orders(others)
 
@@ -130,25 +131,49 @@ def is_plain(words: str, *, cooking: bool, has_recipe: bool, timers: Sequence[Ti
         if PATTERNS["asks_for_advice"].search(clause):
             return False
         return bool(
-            PATTERNS["plain_timer"].fullmatch(clause)
+            PATTERNS["a_timer"].search(clause)
+            or PATTERNS["plain_timer"].fullmatch(clause)
             or (timers and PATTERNS["plain_with_timers"].fullmatch(clause))
+            or ((cooking or timers) and _is_only_timing(clause, timers))
+            or (cooking and is_report(clause))
         )
 
     clauses = [each.text for each in clauses_in(words)]
-    is_timed = any(re.search(r"\b(?:timer|alarm)", each) for each in clauses)
+    is_timed = any(map(PATTERNS["a_timer"].search, clauses))
+    is_beside = is_timed or (any("#" in each for each in clauses) and bool(cooking or timers))
     return bool(clauses) and all(
-        is_order(each) or (is_timed and re.fullmatch(r"#(?: for the \w+)?", each)) for each in clauses
+        is_order(each)
+        or (is_beside and (is_report(each) or _is_only_timing(each, timers) or _is_another(each)))
+        for each in clauses
     )
+
+
+def is_report(clause: str) -> bool:
+    return bool(PATTERNS["under_way"].fullmatch(clause) or PATTERNS["finished"].fullmatch(clause))
+
+
+def _is_another(clause: str) -> bool:
+    return bool(re.match(r"(?:one|another)(?: one)? for\b", clause))
+
+
+def _is_only_timing(clause: str, timers: Sequence[Timer]) -> bool:
+    """ "Put 8 minutes on for the onions" has a length, and no word but foods and those for timers."""
+    if "#" not in clause or PATTERNS["not_an_order"].search(clause):
+        return False
+    words = keys_in(blanked(clause, ((each.start, each.end) for each in find_foods(clause))))
+    return all(word in _EMPTY or best_named(word, [each.name for each in timers]) for word in words)
 
 
 def with_timer_said(words: str, timers: Sequence[Timer]) -> str | None:
     """ "Pause the pasta timer" for "pause the pasta", where there is such a timer."""
     clauses = clauses_in(words)
     found = PATTERNS["plain_by_name"].fullmatch(clauses[0].text) if len(clauses) == 1 else None
-    words_named = set(stems(next(filter(None, found.groups())))) if found else set()
+    words_named = set(keys_in(next(filter(None, found.groups())))) - _EMPTY if found else set()
     is_named = words_named and any(
         all(best_named(word, [each.name]) for word in words_named) for each in timers
     )
+    if timers and len(clauses) == 1 and PATTERNS["by_pronoun"].fullmatch(clauses[0].text):
+        is_named = True
     return f"{words.rstrip(' .!?')} timer" if is_named else None
 
 

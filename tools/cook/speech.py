@@ -13,8 +13,9 @@ from tools.recipe.timing import Duration
 
 ORDERS = load_toml(__file__, "orders.toml")
 NAME = r"(?:(?!(?:and|then|but)\b)[a-z0-9#()-]+ ){0,4}?"
+_SUBJECT = r"(?:the )?(?:(?!(?:is|are|not|too|no)\b)[a-z]+ ){0,2}(?:is|are|have|look|[a-z]+s)(?: now| all)?"
 PATTERNS = {
-    name: re.compile(pattern.replace("NAME ", "NAME").replace("NAME", NAME))
+    name: re.compile(pattern.replace("NAME ", "NAME").replace("NAME", NAME).replace("SUBJECT", _SUBJECT))
     for name, pattern in ORDERS["patterns"].items()
 }
 

@@ -23,7 +23,10 @@ def carry_out(order: TimerOrder, timers: Timers, cards: Sequence[Card], step: in
     if not timers.all():
         if order.length and order.verb in ("extend", "restart"):
             return list(_start(order, timers, cards, step))
-        return ["No timer is running."]
+        others = [f"In another conversation · {each}." for each in timers.elsewhere() if not each.due]
+        return [f"No timer is running{' here' * bool(others)}.", *others]
+    if re.match(r"start\b.*\bagain", order.text) and any(each.paused for each in timers.all()):
+        order = replace(order, verb="resume") if not order.length else order
     chosen = _chosen(order, timers.all())
     if order.verb == "status":
         return [f"{each}." for each in chosen if each.told or not each.due]
@@ -45,6 +48,8 @@ def _changed(timer: Timer, order: TimerOrder) -> Timer:
             return timer.restart(seconds)
         case "double":
             return timer.extend(timer.seconds)
+        case "halve":
+            return timer.extend(-timer.seconds / 2)
     return timer.extend((seconds or _A_LITTLE_LONGER) * (-1 if order.verb == "shorten" else 1))
 
 

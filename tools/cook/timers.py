@@ -158,10 +158,28 @@ class Timers:
             old = self.change(name, lambda timer: replace(timer, dismissed=True))
             self._save([each for each in self._stored() if each != old or (each.due and each.step)])
 
+    def elsewhere(self) -> list[Timer]:
+        return [timer for timers in self._of_others() for timer in timers.all()]
+
     def newly_due(self) -> list[Timer]:
-        """Each is returned once."""
-        names = [each.name for each in self.all() if each.due and not each.told]
-        return [self.change(name, lambda timer: replace(timer, told=True)) for name in names]
+        """Each is returned once. Those of other conversations count too, as the pan is in the same kitchen."""
+        return [timer for timers in (self, *self._of_others()) for timer in timers._mark_told()]
+
+    def _mark_told(self) -> list[Timer]:
+        if not any(each.due and not each.told for each in self.all()):
+            return []
+        with self._database.transaction():
+            names = [each.name for each in self.all() if each.due and not each.told]
+            return [self.change(name, lambda timer: replace(timer, told=True)) for name in names]
+
+    def _of_others(self) -> list["Timers"]:
+        """Only those with a timer that has not been told."""
+        rows = self._database.rows(
+            "SELECT DISTINCT conversation FROM timers, json_each(body) WHERE conversation != ?"
+            " AND NOT json_extract(value, '$.told') AND NOT json_extract(value, '$.dismissed')",
+            self._conversation,
+        )
+        return [Timers(self._database, conversation) for (conversation,) in rows]
 
     def drop_finished(self) -> None:
         """Those that the cook knows to be due."""

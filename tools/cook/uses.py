@@ -1,20 +1,18 @@
 """Where the steps fetch each ingredient, and the words there that say how much."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tools.cook.lexicon import PATTERNS
-from tools.recipe.flow.graph import Flow, Span, step_amounts
+from tools.recipe.flow.graph import Flow, Span
 from tools.recipe.flow.reading import Sentence
 from tools.recipe.ingredient import Step
-from tools.recipe.links import Link, first_uses, links_of
+from tools.recipe.links import Link, first_uses
 from tools.recipe.recipe import Recipe
 
 LAST = 10**6
-_UP_TO_THE_FOOD = re.compile(r"\.(?: \([^)]*\))?(?: each)?(?: of)?(?: the)?(?: (?!and\b|or\b)[a-z-]+){0,2} ")
 
 
 @dataclass
@@ -42,7 +40,7 @@ def uses_of(flow: Flow, sentences: Sequence[Sentence]) -> dict[int, list[Use]]:
                 portion = triple.portion_spans.get(name)
                 uses[item.line].append(Use(triple.step - 1, triple.span[0], portion, triple.operation))
     claimed = {(use.step, use.portion[1]) for each in uses.values() for use in each if use.portion}
-    for link, portion in (*_portioned(sentences), *_abbreviated(flow.recipe)):
+    for link, portion in _portioned(sentences):
         if (link.step, portion[1]) in claimed or len(link.meant) != 1:
             continue
         claimed.add((link.step, portion[1]))
@@ -68,17 +66,6 @@ def _portioned(sentences: Sequence[Sentence]) -> Iterator[tuple[Link, Span]]:
     for phrase in (food for sentence in sentences for clause in sentence.clauses for food in clause.foods):
         if (link := phrase.tokens[-1].link) and phrase.portion and not phrase.done:
             yield link, phrase.portion
-
-
-def _abbreviated(recipe: Recipe) -> Iterator[tuple[Link, Span]]:
-    """Its phrases stop at the full stop of "2 Tbsp. oil"."""
-    for link in links_of(as_written(recipe)):
-        text = recipe.steps[link.step].text
-        for amount in step_amounts(text):
-            if amount.quantity.unit and _UP_TO_THE_FOOD.fullmatch(
-                text, amount.end, max(amount.end, link.start)
-            ):
-                yield link, (amount.start, amount.end)
 
 
 def as_written(recipe: Recipe) -> Recipe:

@@ -57,6 +57,8 @@ class Query:
     """The dish with its courses, cuisines and foods, which may all be a title: "French toast"."""
     ignored: tuple[str, ...] = ()
     """Conditions that Sous cannot check."""
+    guessed: tuple[str, ...] = ()
+    """Foods that are avoided on a guess."""
 
     def with_at_hand(self, *foods: Food) -> "Query":
         return replace(self, at_hand=tuple(dict.fromkeys((*self.at_hand, *foods))), from_home=True)

@@ -197,8 +197,9 @@ class Cookbook:
         return search.corrected(search.content_words(text)[:_MOST_WORDS], self.stores)
 
     def _merged(self, find: Callable[[Shelf], list[Hit]]) -> list[Hit]:
-        """Best first. The user's own recipe hides the starter cookbook's of the same title."""
+        """Whole recipes, best first. The user's own hides the starter cookbook's of the same title."""
         own, *starter = map(find, self.shelves)
+        own = [hit for hit in own if hit.recipe.ingredients and hit.recipe.steps]
         titles = {hit.recipe.title.casefold() for hit in own}
         hidden = self.keeper.hidden()
         others = (

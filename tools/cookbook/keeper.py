@@ -16,7 +16,7 @@ from tools.base.text import folded
 from tools.cookbook.sameness import fingerprint, is_revision
 from tools.cookbook.search import content_words, corrected
 from tools.cookbook.store import Row, Store
-from tools.recipe.markdown import complete
+from tools.recipe.markdown import has_content
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import keys_in
 
@@ -186,7 +186,7 @@ class Keeper:
 
     def replace(self, entry: Entry, recipe: Recipe) -> Entry:
         """The earlier version can be restored. A starter recipe's edit is your own."""
-        complete(recipe)
+        has_content(recipe)
         with self._own.database.transaction():
             old = self._kept(entry)
             if recipe.to_text() == old.recipe.to_text():

@@ -142,11 +142,17 @@ class Sieve:
 
     def admits(self, row: Row) -> bool:
         """Of a recipe in `mask`."""
-        if not suits(row.recipe, self._avoid):
+        asked, recipe = self._query.conditions, row.recipe
+        # What a recipe does not say meets no condition on it.
+        if not recipe.ingredients and (self._avoid or asked.ingredients is not None):
             return False
-        if (most := self._query.conditions.minutes) is None:
+        if not recipe.steps and (asked.lacks or (asked.minutes is not None and not recipe.times.total)):
+            return False
+        if not suits(recipe, self._avoid):
+            return False
+        if (most := asked.minutes) is None:
             return True
-        minutes = self.minutes(row.recipe)
+        minutes = self.minutes(recipe)
         if minutes is None or minutes > most:
             self.index.note(row, counted("estimate", LONGEST if minutes is None else minutes))
             return False

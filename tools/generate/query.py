@@ -1,6 +1,7 @@
 """Reading a search: its dish, its conditions, and the foods at hand."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -8,7 +9,7 @@ from itertools import pairwise
 from tools.base.data import load_toml
 from tools.cookbook.conditions import Conditions, Query
 from tools.cookbook.traits import COURSES
-from tools.generate.things import CHATTER, PATTERNS, Thing, things_in
+from tools.generate.things import CHATTER, PATTERNS, Thing, remarks_in, things_in
 from tools.generate.wish import read_wish
 from tools.household.statements import plain, restrictions_told
 from tools.household.wording import meant_by
@@ -90,6 +91,8 @@ def read_query(message: str) -> Query:
     text, things = words.text, things_in(words.text)
     avoid = _avoided(message, things)
     known = {each.what for each in things}
+    text = _without_reasons(text, things, avoid)
+    notes = Query(ignored=tuple(words.ignored), guessed=tuple(each.what for each in things if each.is_guess))
     things += (
         Thing("word", what, *found.span(), denied=True)
         for what in avoid.keys() - known
@@ -121,12 +124,22 @@ def read_query(message: str) -> Query:
         # "What cake can I make with apples" has no cake at hand.
         first = min((each.start for each in foods if _is_had(text, each) or each in asked), default=0)
         had = [each for each in foods if each.start >= first or not each.is_dish]
-        query = Query(_dish(text, [*read, *had]), conditions, ignored=tuple(words.ignored))
+        query = replace(notes, dish=_dish(text, [*read, *had]), conditions=conditions)
         return query.with_at_hand(*(_food(text, each) for each in had))
     groups = tuple(tuple(_food(text, each) for each in group) for group in _groups(text, asked))
     dish = _dish(text, [*read, *asked])
     name = dish and _dish(text, unwanted, *kinds)
-    return Query(dish, replace(conditions, foods=groups), name=name, ignored=tuple(words.ignored))
+    return replace(notes, dish=dish, conditions=replace(conditions, foods=groups), name=name)
+
+
+def _without_reasons(text: str, things: list[Thing], avoid: Container[str]) -> str:
+    """The "soap" of "cilantro tastes of soap" is no dish."""
+    for start, end in remarks_in(text):
+        own = [each for each in things if start <= each.start < end]
+        is_refusal = own and all(each.what in avoid for each in own) and own[-1].sort == "food"
+        if is_refusal and not re.match(r" (?:in|on|for|and|find|show)\b", text[own[-1].end :]):
+            text = blanked(text, [(own[-1].end, end)], _READ)
+    return text
 
 
 def _avoided(message: str, things: list[Thing]) -> dict[str, Restriction]:

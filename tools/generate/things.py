@@ -1,10 +1,12 @@
 """The foods, diets, courses and methods that a search names, and which of them it denies."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from tools.base.data import load_toml
+from tools.cookbook.search import ANIMALS
 from tools.cookbook.traits import COURSES, CUISINES, METHODS, is_dish
 from tools.household.wording import meant_by
 from tools.recipe.foods import food_named
@@ -25,6 +27,7 @@ _NAMES: dict[str, tuple[Sort, str]] = {
 _NAME = re.compile(rf"\b{any_form_of(_NAMES)}\b")
 _MEANING = {" ".join(stems(name)): meaning for name, meaning in _NAMES.items()}
 _JOINER = re.compile(r"-?(,)? ?(?:(and|or|nor|&|/) ?)?(?:(?:an?|any|the) )?")
+_CLAUSE = re.compile(r"(?:(?! - | (?:but|because|since|so) )[^,.;:?!])+")
 _ENDS_AN_ITEM = re.compile(r" ?(?:$|[,.;!?/&)]|(?:and|or|nor|please|pls|either|in|for|but|that|at all)\b)")
 
 
@@ -38,6 +41,8 @@ class Thing:
     denied: bool = False
     said_from: int | None = None
     """Where a word that describes it starts."""
+    is_guess: bool = False
+    """It is denied only as a remark on it shows no liking."""
 
     @property
     def is_class(self) -> bool:
@@ -68,6 +73,7 @@ def things_in(text: str) -> list[Thing]:
             each.start <= word.start() < each.end for each in things.values()
         ):
             things[word.start()] = replace(_unknown(word[1], *word.span(1)), denied=True)
+    things |= {each.start: replace(each, denied=True, is_guess=True) for each in _remarked(text, things)}
     return [
         each
         for _, each in sorted(things.items())
@@ -76,6 +82,23 @@ def things_in(text: str) -> list[Thing]:
         or food_named(text[each.start : each.end])
         or food_named(each.what)
     ]
+
+
+def remarks_in(text: str) -> list[tuple[int, int]]:
+    """The clauses that tell rather than ask, beside one that asks: "tacos, cilantro tastes of soap"."""
+    clauses = [each for each in _CLAUSE.finditer(text) if each[0].strip()]
+    remarks = [each.span() for each in clauses if re.search(PATTERNS["remark"], each[0])]
+    return remarks if clauses[1:] else []
+
+
+def _remarked(text: str, things: dict[int, Thing]) -> Iterator[Thing]:
+    """There is no end to the ways of turning a food down, so those of asking for one are listed instead."""
+    foods = [each for each in things.values() if each.sort == "food" and not each.denied]
+    for start, end in remarks_in(text):
+        own = [each for each in things.values() if start <= each.start < end]
+        if not (re.search(PATTERNS["welcome"], text[start:end]) or any(each.denied for each in own)):
+            elsewhere = {each.what for each in foods if each not in own}
+            yield from (each for each in own if each in foods and each.what not in elsewhere)
 
 
 def _follows(pattern: str, text: str, thing: Thing) -> bool:
@@ -162,16 +185,19 @@ def _list_from(text: str, first: Thing, things: dict[int, Thing]) -> list[Thing]
         if not (is_either or is_alike):
             break
         items.append(thing)
-        food = food_named(thing.what)
-        is_centrepiece = thing.is_dish or (
-            food and food.group in ("meat", "poultry", "fish", "shellfish", "grain")
-        )
-        is_plain = thing.sort == "food" and (thing.is_class or not is_centrepiece)
+        is_centrepiece = thing.is_dish or _is_of(thing, *ANIMALS, "grain")
+        are_animals = _is_of(first, *ANIMALS) and _is_of(thing, *ANIMALS)
+        is_plain = thing.sort == "food" and (thing.is_class or are_animals or not is_centrepiece)
         if is_either or (joiner[2] and thing.sort != "word") or is_plain:
             sure = len(items)
         if is_either and not re.compile(r" (?:or|nor)\b| ?/").match(text, thing.end):
             break
     return items[:sure]
+
+
+def _is_of(thing: Thing, *groups: str) -> bool:
+    food = food_named(thing.what)
+    return bool(food and food.group in groups)
 
 
 def _list_to(text: str, things: list[Thing]) -> list[Thing]:

@@ -134,7 +134,7 @@ class Basket:
             if len(entries) != 1:
                 raise
         if row:
-            self.drop(row.good)
+            self.drop(row)
             return row.name
         self.entries.remove(entries[-1])
         return entries[-1].recipe.title
@@ -149,7 +149,7 @@ class Basket:
             self.entries, self.extras, self.ticks, self.for_now = [], [], {}, []
         for row in self.rows():
             if row.ticked:
-                self.drop(row.good)
+                self.drop(row)
 
     def have(self, line: str, *, lasting: bool = True) -> None:
         """It takes the place of what was known of that thing."""
@@ -181,7 +181,7 @@ class Basket:
         foods = [good.food.name for good in goods if good.food and not good.words]
         found = (
             [row for row in rows if row.name.lower() == name.lower()]
-            or [row for row in rows if any(good.key == row.good.key for good in goods)]
+            or [row for row in rows if any(good.key in row.keys for good in goods)]
             or [row for row in rows if any(good.covers(row.good) for good in goods)]
             or [row for row in rows if words and words <= set(stems(row.name)[-len(words) :])]
             or [row for row in rows if row.good.food and row.good.food.is_a(*foods)]
@@ -199,12 +199,11 @@ class Basket:
             raise BadInput("There is no change to the shopping list to take back.")
         vars(self).update(vars(_loaded(self.before)))
 
-    def drop(self, good: Good) -> None:
-        self.extras = _without(self.extras, good)
-        self.ticks.pop(good.key, None)
+    def drop(self, row: Row) -> None:
+        self.extras = _without(self.extras, row.good)
+        self.ticks.pop(row.good.key, None)
         for entry in self.entries:
-            if any(need.good.key == good.key for need in entry.needs):
-                entry.dropped.append(good.key)
+            entry.dropped += sorted(row.keys.intersection(need.good.key for need in entry.needs))
 
 
 def _lines(recipe: Recipe) -> list[str]:

@@ -25,6 +25,8 @@ def _out(basket: Basket, thing: str) -> str:
         basket.run_out(thing)
         if _rows_for(basket, thing):
             return f"The pantry no longer has {thing}, so it is on the list."
+        basket.add_line(thing)
+        return f"Out of the pantry and on the list: {thing}."
     return _add(basket, thing)
 
 
@@ -54,7 +56,7 @@ def _remove(basket: Basket, thing: str) -> str:
     if PATTERNS["what_i_have"].fullmatch(thing):
         return 'Tell me what you have, as in "I have rice and 2 onions".'
     for row in (rows := _class_of(basket, thing)):
-        basket.drop(row.good)
+        basket.drop(row)
     return f"Off the shopping list: {joined(row.name for row in rows) or basket.remove(thing)}."
 
 
@@ -71,7 +73,28 @@ def _ask(basket: Basket, thing: str) -> str:
     states = (
         f"{row.name}{f' ({row.amount})' * bool(row.amount)}{', ticked off' * row.ticked}" for row in rows
     )
-    return f"Yes: {joined(states)}." if rows else f'No, there is no "{thing}" on the list.'
+    if rows:
+        return f"On the list: {joined(states)}."
+    at_home = _stock(basket, thing)
+    return f'There is no "{thing}" on the list.' + f" At home: {joined(at_home)}." * bool(at_home)
+
+
+def _stock(basket: Basket, thing: str) -> list[str]:
+    goods = [need.good for need in needs_of(Ingredient(thing))]
+    return [
+        line
+        for line in basket.pantry
+        if any(
+            each.covers(own.good) or own.good.covers(each)
+            for own in needs_of(Ingredient(line))
+            for each in goods
+        )
+    ]
+
+
+def _ask_pantry(basket: Basket, thing: str) -> str:
+    at_home = _stock(basket, thing)
+    return f"At home: {joined(at_home)}." if at_home else f"Not in the pantry, as far as I know: {thing}."
 
 
 def _double(basket: Basket, thing: str) -> str:
@@ -126,6 +149,7 @@ _FOR_EACH: dict[str, Callable[[Basket, str], str]] = {
     "tick": _tick,
     "untick": partial(_tick, ticked=False),
     "ask": _ask,
+    "ask_pantry": _ask_pantry,
     "double": _double,
     "set": _set,
 }

@@ -82,10 +82,12 @@ def plain_good(food_name: str) -> Good:
 
 def good_of(text: str, head: Mention | None, container: str = "") -> Good:
     """`text` is a line with all but its name blanked out, and `head` the one food that it is."""
-    head = None if _HOUSEHOLD.search(text.strip()) else head
+    household = _HOUSEHOLD.search(text.rstrip())
+    head = None if household else head
     words = [word for word in words_in(text) if not word.key.isdecimal() or text.startswith("%", word.end)]
     foods = [head] if head else find_foods(text)
     named = [word for word in words if any(each.start <= word.start < each.end for each in foods)]
+    named += (word for word in words if household and word.start >= household.start() and word not in named)
     kept = [word for word in words if word in named or _tells(word.key, head and head.food)]
     name = _name(
         text, words, [word for word in kept if not (head and _is_its_piece(word, named, text, head))]

@@ -10,7 +10,7 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Restriction, conflicts, warnings_for
 from tools.recipe.words import is_plural, plural, stems
-from tools.shopping.goods import DATA, Good
+from tools.shopping.goods import DATA, Good, plain_good
 from tools.shopping.items import Item, ShoppingList
 from tools.shopping.needs import WHOLE, Need, own_pieces
 from tools.shopping.totals import Total, less, totals_of, written
@@ -36,6 +36,10 @@ class Row:
         return [*(need for each in self.uses.values() for need in each), *self.extras]
 
     @property
+    def keys(self) -> set[str]:
+        return {need.good.key for need in self.needs}
+
+    @property
     def amount(self) -> str:
         return " + ".join(written(total, self.good) for total in self.totals)
 
@@ -56,9 +60,11 @@ def rows_of(
 ) -> list[Row]:
     """In the order of the aisles. Those that the pantry covers are among them."""
     rows: dict[str, Row] = {}
+    goods = {need.good.key: need.good for _, needs in recipes for need in needs}
     for number, (title, needs) in enumerate(recipes):
         for need in needs:
-            row = rows.setdefault(need.good.key, Row(need.good))
+            good = _bought_for(need.good, goods)
+            row = rows.setdefault(good.key, Row(good))
             row.recipes += [] if number in row.uses else [title]
             row.uses.setdefault(number, []).append(need)
     for need in extras:
@@ -76,6 +82,15 @@ def rows_of(
         seen[row.name.lower()] += 1
         row.name += f" #{seen[row.name.lower()]}" if seen[row.name.lower()] > 1 else ""
     return sorted(rows.values(), key=lambda row: (DATA["aisles"].index(row.good.aisle), _beside(row)))
+
+
+def _bought_for(good: Good, goods: Mapping[str, Good]) -> Good:
+    """The unsalted butter of one recipe will do for the butter of another."""
+    if not good.food or good.words:
+        return good
+    marked = (replace(good, words=frozenset(words.split())) for words in DATA["words"]["will_do"])
+    kinds = (*map(plain_good, DATA["will_do"].get(good.food.name, ())), *marked)
+    return next((goods[each.key] for each in kinds if each.key in goods), good)
 
 
 def _beside(row: Row) -> tuple[str, str]:
@@ -117,7 +132,7 @@ def _add_up(row: Row, stocks: list[Need]) -> None:
 
 def _name(row: Row) -> str:
     """The shortest that the lines have for it, and in the plural if several are counted."""
-    food, names = row.good.food, [need.good.name for need in row.needs]
+    food, names = row.good.food, [need.good.name for need in row.needs if need.good.key == row.good.key]
     if not food:
         return min(names, key=len)
     if not row.good.words and own_pieces(row.good)[0]:

@@ -65,14 +65,22 @@ def _is_equipment(item: Ingredient) -> bool:
 
 def _spans(step: str) -> list[tuple[int, int]]:
     """Also where the next sentence lacks its capital or its space."""
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in sentence_spans(step):
+        if spans and _goes_on_from_a_unit(step, spans[-1][1], start):
+            start = spans.pop()[0]
         for found in _UNMARKED_BREAK.finditer(step, start, end):
             if not _ABBREVIATION.search(step, max(start, found.start() - 8), found.start()):
                 spans.append((start, found.start()))
                 start = found.end()
         spans.append((start, end))
     return spans
+
+
+def _goes_on_from_a_unit(step: str, end: int, start: int) -> bool:
+    """As in "2 Tbsp. Dijon mustard"."""
+    word = next(iter(stems(step[start : start + 30])), "")
+    return bool(_ABBREVIATION.search(step, max(0, end - 8), end) and word not in VERBS and food_named(word))
 
 
 def _sentence(

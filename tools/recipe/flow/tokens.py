@@ -10,6 +10,7 @@ from tools.base.text import folded
 from tools.recipe.flow.lexicon import MADE, PARTS, PATTERNS, SHAPES, TOOL_KINDS, WORDS
 from tools.recipe.links import Link
 from tools.recipe.timing import durations_in, temperatures_in
+from tools.recipe.units import UNIT_WORDS
 from tools.recipe.words import singular
 
 Kind = Literal[
@@ -71,6 +72,8 @@ def tokens_of(step: str, start: int, end: int, links: Sequence[Link], dish: Cont
     for word in words:
         if tokens and word.start < tokens[-1].end:
             continue
+        if word.key == "." and tokens and _shortens_a_unit(step, word, tokens[-1], links, end):
+            continue
         while place < len(spans) and spans[place].start < word.start:
             place += 1
         span = spans[place] if place < len(spans) and spans[place].start < word.end else None
@@ -82,6 +85,13 @@ def tokens_of(step: str, start: int, end: int, links: Sequence[Link], dish: Cont
             word.kind = "noun"
         tokens.append(word)
     return tokens
+
+
+def _shortens_a_unit(step: str, stop: Token, before: Token, links: Sequence[Link], end: int) -> bool:
+    """The full stop of "2 Tbsp. oil" ends nothing."""
+    if before.key not in UNIT_WORDS or stop.end + 1 >= end:
+        return False
+    return not step[stop.end + 1].isupper() or any(link.start == stop.end + 1 for link in links)
 
 
 def _tools(words: list[Token]) -> Iterator[Token]:
