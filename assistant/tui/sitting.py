@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual.message import Message
 
 from assistant.api import Assistant
-from assistant.conversation import Conversation, bring_forward
+from assistant.conversation import Conversation
 from assistant.tui import chat_lines, pages
 from assistant.tui.backstage import Order, sentence
 from assistant.tui.news import Finished, Offered, Opened, Page, Photographed, Running, Stove, Working
@@ -80,7 +80,7 @@ class Sitting:
             case ["/resume"]:
                 return self._go_back()
             case ["/resume", id, *_]:
-                bring_forward(self._sous, id)
+                self._sous.conversation(id).bring_forward()
                 self.open(id)
             case _:
                 return self._turn(order.text)
