@@ -15,6 +15,7 @@ from tools.cookbook.formats.json_lines import MAX_JSON_LINE
 Row = dict[str, Any]
 """Its first field is `photo`."""
 
+_STATUSES = ("recipe", "not_food", "unreadable", "no_recipe", "failed")
 _START = b'{"photo": '
 
 
@@ -72,15 +73,15 @@ def _row_in(line: bytes) -> Row | None:
         row = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    is_ours = (
-        isinstance(row, dict) and isinstance(row.get("photo"), str) and {"status", "bytes"} <= row.keys()
-    )
-    return row if is_ours else None
+    match row:
+        case {"photo": str(), "bytes": int() | float(), "status": status} if status in _STATUSES:
+            return dict(row)
+    return None
 
 
 def _is_torn(line: bytes) -> bool:
     """After a power cut, a file may end in zeros."""
-    is_last = not line.endswith(b"\n") and len(line) < MAX_JSON_LINE
+    is_last = len(line) < MAX_JSON_LINE and line.splitlines() == [line]
     begun = line.rstrip(b"\0")
     return is_last and _START.startswith(begun[: len(_START)]) and not _is_json(begun)
 

@@ -180,6 +180,8 @@ def test_two_runs_at_once_write_each_row_once(sous, photos, out):
         b'{"title": "Pie", "photo": "photos/00.png"}\n',
         b'{"photo": "photos/00.png", "title": "Pie"}',
         b'{"photo": "photos/00.png", "by\n{"photo": "photos/01.png", "bytes": 1, "status": "not_food"}\n',
+        b'{"photo": "photos/00.png", "bytes": 1, "status": "not_food"}\r' * 2,
+        b'{"photo": "photos/00.png", "bytes": 1, "status": "approved"}\n',
         b'{"photo": "holiday/00.png", "bytes": 1, "status": "not_food"}\n',
     ],
 )
