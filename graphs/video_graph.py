@@ -15,6 +15,7 @@ from graphs.kitchen import Kitchen
 from graphs.running import run_graph
 from tools.base.errors import BadInput, ModelError, NotFood
 from tools.base.job import Progress, report
+from tools.base.text import joined
 from tools.cookbook.album import StepPicture
 from tools.models.detector import Detector
 from tools.models.whisper import Whisper, default_whisper
@@ -155,6 +156,8 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
 def _caveats(state: State) -> Iterator[str]:
     if not state.narration.orders:
         yield UNSPOKEN
+    if state.narration.orders and (lost := [clock(line.start) for line in state.lines if not line.text]):
+        yield f"I could not make out what is said at {joined(lost[:20])}, so a food or a step may be missing."
     if state.media.gap is not None:
         yield f"The file's sound breaks off at {clock(state.media.gap)}, so a step may be missing."
 

@@ -225,6 +225,27 @@ def test_speech_that_whisper_skips_is_heard_again(monkeypatch):
     assert [(line.start, line.text) for line in lines] == [(10, "Stir."), (50, "Add nuts.")]
 
 
+def test_a_loop_loses_no_speech_unannounced(monkeypatch):
+    voice = [Utterance(start, np.zeros(3 * SAMPLE_RATE, np.float32)) for start in (10, 50, 70)]
+    monkeypatch.setattr("tools.video.listening.utterances", lambda _: iter(voice))
+    looping = [Heard(word, at / 10, at / 10 + 0.1) for at, word in enumerate(["Add", *["1"] * 89])]
+    replies = iter([looping, [Heard("Add", 0, 1), Heard("nuts.", 1, 3)], [Heard("Stir.", 0, 3)], []])
+    transcriber = SimpleNamespace(transcribe=lambda windows: [next(replies) for _ in windows])
+    lines = listen(Media(Path("note.wav"), 80, True, False), transcriber)
+    assert [(line.start, line.text) for line in lines[1:]] == [(10, "Add nuts."), (50, "Stir."), (70, "")]
+    assert listed(recipe_of(*lines)) == ["nuts"]
+
+
+def test_a_comma_at_a_pause_begins_a_line(monkeypatch):
+    voice = [Utterance(start, np.zeros(3 * SAMPLE_RATE, np.float32)) for start in (10, 50)]
+    monkeypatch.setattr("tools.video.listening.utterances", lambda _: iter(voice))
+    words = [
+        Heard(word, at, at + 1) for at, word in enumerate(["Add", "salt,", "oil,", "then", "stir", "well."])
+    ]
+    lines = listen(Media(Path("note.wav"), 60, True, False), SimpleNamespace(transcribe=lambda _: [words]))
+    assert [(line.start, line.text) for line in lines] == [(10, "Add salt, oil,"), (50, "then stir well.")]
+
+
 def test_what_the_video_leaves_out_is_marked():
     recipe = recipe_of("You need a pound of chicken and two eggs.", "Slice the chicken.")
     assert steps(recipe) == [

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, islice
+from dataclasses import replace
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
@@ -15,48 +16,61 @@ from tools.models.whisper import WINDOW_SECONDS
 from tools.recipe.words import blanked
 from tools.video.lines import SOUNDS, Line
 from tools.video.media import Media, sound
-from tools.video.numbers import value_of
+from tools.video.numbers import UNCLEAR, value_of
 
 _WINDOWS_A_BATCH = 4
 # Whisper's times are good to about this, and a pause is timed exactly.
-_SNAP_SECONDS = 1.2
+_SNAP_SECONDS = 1.5
 # The seconds of a whole utterance, and of the end of one, that are worth a second hearing.
 _UNHEARD, _UNHEARD_TAIL = 1, 2
 _LOOP = re.compile(r"(?<!\S)((?:\S+ ){1,12}?)\1{3,}")
 
 
 def listen(media: Media, transcriber: Transcriber) -> list[Line]:
-    """Only what holds a voice is transcribed, as Whisper would make up words for silence and music."""
+    """Only what holds a voice is transcribed, as Whisper would make up words for silence and music.
+
+    Speech that could not be made out is a line with no text.
+    """
     lines: list[Line] = []
     report(Progress("Listening", 0, round(media.seconds)))
-    windows = _packed(utterances(sound(media, SAMPLE_RATE)))
-    while batch := list(islice(windows, _WINDOWS_A_BATCH)):
+    for batch in _batches(_packed(utterances(sound(media, SAMPLE_RATE)))):
         first, missed = _transcribed(batch, transcriber)
-        second, _ = _transcribed(list(_packed(missed)), transcriber)
-        said = " ".join(line.text for line in first)
-        lines += sorted(
-            (*first, *(each for each in second if each.text not in said)), key=lambda each: each.start
-        )
+        lines += first
+        # Each alone this time, so that one cannot take the others with it.
+        for again in _batches([each] for each in missed):
+            second, lost = _transcribed(again, transcriber)
+            lines += (each for each in second if not any(_is_repeat(each, line) for line in first))
+            lines += (Line(each.start, each.start + each.seconds, "") for each in lost)
         report(Progress("Listening", round(batch[-1][-1].start), round(media.seconds)))
-    return lines
+    return sorted(lines, key=lambda line: line.start)
+
+
+def _batches(windows: Iterator[list[Utterance]]) -> Iterator[list[list[Utterance]]]:
+    while batch := list(islice(windows, _WINDOWS_A_BATCH)):
+        yield batch
+
+
+def _is_repeat(line: Line, earlier: Line) -> bool:
+    return line.text in earlier.text and abs(line.start - earlier.start) < WINDOW_SECONDS
 
 
 def _transcribed(
     windows: Sequence[Sequence[Utterance]], transcriber: Transcriber
 ) -> tuple[list[Line], list[Utterance]]:
-    """And the speech that got no words: Whisper may skip a sentence, or stop before a window's end."""
+    """And the speech that got no words: Whisper may skip a sentence, stop early or fall into a loop."""
     sounds = [np.concatenate([each.samples for each in window]) for window in windows]
     lines: list[Line] = []
     missed: list[Utterance] = []
-    for window, words in zip(windows, transcriber.transcribe(sounds) if sounds else (), strict=True):
-        lines += _sentences(_real(words), window)
-        begins = 0.0
+    for window, heard in zip(windows, transcriber.transcribe(sounds), strict=True):
+        words, begins = _real(heard), 0.0
+        lines += _lines(words, window)
         for utterance in window:
             ends = [word.end - begins for word in words if word.start < begins + utterance.seconds]
-            heard = max([0, *ends])
-            if utterance.seconds - heard >= (_UNHEARD_TAIL if heard else _UNHEARD):
+            done = max([0, *ends])
+            if utterance.seconds - done >= (_UNHEARD_TAIL if done else _UNHEARD):
+                done *= done > _SNAP_SECONDS
                 missed.append(
-                    Utterance(utterance.start + heard, utterance.samples[round(heard * SAMPLE_RATE) :])
+                    Utterance(utterance.start + done, utterance.samples[round(done * SAMPLE_RATE) :])
                 )
             begins += utterance.seconds
     return lines, missed
@@ -75,27 +89,42 @@ def _packed(spoken: Iterable[Utterance]) -> Iterator[list[Utterance]]:
 
 
 def _real(words: Sequence[Heard]) -> list[Heard]:
-    """Without "[Music]", and without the repeats of a loop."""
+    """Without "[Music]", and without the repeats of a loop. A number that loops may have been any other."""
     text = "".join(f"{word.text} " for word in words)
-    loops = [(found.end(1), found.end()) for found in _LOOP.finditer(text)]
-    kept = blanked(text, [*loops, *(found.span() for found in SOUNDS.finditer(text))])
+    loops = list(_LOOP.finditer(text))
+    kept = blanked(
+        text, [*((each.end(1), each.end()) for each in loops), *map(re.Match.span, SOUNDS.finditer(text))]
+    )
+    stutters = {each.start() for each in loops if each[1].strip().isdigit()}
     starts = accumulate((len(word.text) + 1 for word in words), initial=0)
-    return [word for word, start in zip(words, starts, strict=False) if kept[start] != " "]
+    return [
+        replace(word, text=UNCLEAR) if start in stutters else word
+        for word, start in zip(words, starts, strict=False)
+        if kept[start] != " "
+    ]
 
 
-def _sentences(words: Sequence[Heard], window: Sequence[Utterance]) -> Iterator[Line]:
+def _lines(words: Sequence[Heard], window: Sequence[Utterance]) -> Iterator[Line]:
+    """A line begins with each sentence, and at the comma that is nearest to a pause."""
     joins = list(accumulate((each.seconds for each in window[:-1]), initial=0.0))
-    first = 0
-    for last, word in enumerate(words, 1):
-        if last == len(words) or word.text[-1] in ".!?":
-            said, first = words[first:last], last
-            nearest = min(joins, key=lambda join: abs(join - said[0].start))
-            at = nearest if abs(nearest - said[0].start) <= _SNAP_SECONDS else said[0].start
-            place = bisect_right(joins, at) - 1
-            start = window[place].start + at - joins[place]
-            unsure = frozenset(index for index, each in enumerate(said) if is_unsure(each))
-            text = printable(" ".join(each.text for each in said))
-            yield Line(start, start + said[-1].end - said[0].start, text, unsure)
+    breaks = [place for place in range(len(words)) if not place or words[place - 1].text[-1] in ".!?,;"]
+    begins = {
+        place: words[place].start for place in breaks if not place or words[place - 1].text[-1] in ".!?"
+    }
+    for join in joins if words else ():
+        nearest = min(breaks, key=lambda place: abs(words[place].start - join))
+        if abs(words[nearest].start - join) <= _SNAP_SECONDS:
+            begins[nearest] = join
+    for first, last in pairwise([*sorted(begins), len(words)]):
+        said, place = words[first:last], bisect_right(joins, begins[first]) - 1
+        start = window[place].start + begins[first] - joins[place]
+        unsure = frozenset(index for index, each in enumerate(said) if is_unsure(each))
+        yield Line(
+            start,
+            start + said[-1].end - said[0].start,
+            printable(" ".join(each.text for each in said)),
+            unsure,
+        )
 
 
 def is_unsure(word: Heard) -> bool:

@@ -183,6 +183,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"{_START}({NUMBER}) ([a-z]+?)s?(?: to| or|, maybe) ({NUMBER})(?= \2)", _range),
     (rf"(?:{_START}{RANGE}|{UNCLEAR}) of 1(?= {UNIT})", UNCLEAR),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", _range),
+    # What Whisper may leave of "two and a half cups".
+    (rf"{_START}\d and [1-3](?= {UNIT})", UNCLEAR),
     (rf"\b(?:to|too|for|won|ate)(?= {UNIT}(?<=s) of)", UNCLEAR),
     # An amount for each portion is not the whole amount.
     (
