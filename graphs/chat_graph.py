@@ -10,7 +10,7 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from graphs import cooking, searching, shopping
+from graphs import cooking, filing, searching, shopping
 from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
 from graphs.events import Reply
@@ -24,7 +24,7 @@ from graphs.trials import CHANGES
 from graphs.turn import Turn
 from graphs.undoing import as_undo
 from prompts import render
-from tools.base.errors import BadInput, Declined, ModelError, SousError, Unclear
+from tools.base.errors import Declined, ModelError, SousError, Unclear
 from tools.base.job import check_cancelled
 from tools.base.text import printable, within_limit
 from tools.customize.method import unsafe_reason
@@ -66,7 +66,7 @@ class State:
 
 def understand(state: State, runtime: Runtime[Turn]) -> Update:
     turn = runtime.context
-    if pasted := _pasted_recipe(turn.message):
+    if pasted := filing.pasted_recipe(turn.message):
         # A recipe's own words are never a request, nor news about the household.
         turn.open(pasted)
         turn.introduce(pasted)
@@ -86,13 +86,6 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
         "requests": routing.requests,
         "rival": None if routing.sure else routing.runner_up,
     }
-
-
-def _pasted_recipe(message: str) -> Recipe | None:
-    if message.count("\n") >= 3:
-        with suppress(BadInput):
-            return Recipe.from_text(message, title="Pasted recipe")
-    return None
 
 
 def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
@@ -123,7 +116,7 @@ def _follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         turn.open(picked := as_chosen(version.recipe), version.asked)
         turn.introduce(picked)
         return ()
-    claims = (tool.follow_up(turn, words) for tool in (cooking, shopping, searching))
+    claims = (tool.follow_up(turn, words) for tool in (filing, cooking, shopping, searching))
     return next((requests for requests in claims if requests is not None), None)
 
 

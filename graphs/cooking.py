@@ -46,7 +46,7 @@ def cook(turn: Turn, request: str) -> None:
         for order in (_of_the_newest(turn, stove, each) for each in orders):
             cards = cards_of(turn.recipe) if turn.version and order.verb == "start" else []
             turn.say(*carry_out(order, stove.timers, cards, stove.step()))
-            turn.dialogue.just_did = "timer" if order.verb == "start" else turn.dialogue.just_did
+            turn.dialogue.just_did = "timer" if order.verb == "start" else turn.dialogue.just_did or "timers"
         if move and not moves_first:
             _make(turn, stove, move)
     except BadInput as error:
@@ -68,11 +68,19 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     timers, cooking = stove.timers.all(), stove.step() is not None or turn.before.just_did == "finished"
     if answered := _answered(turn, words, [each.name for each in timers]):
         return (Request(Intent.COOK, answered),)
-    if turn.before.just_did == "timer" and timers and (length := _second_thought(words)):
-        return (Request(Intent.COOK, f"change the last timer to {length}"),)
+    did = turn.before.just_did
+    if did in ("timer", "timers") and timers and (length := _second_thought(words)):
+        return (Request(Intent.COOK, f"change the {'last ' * (did == 'timer')}timer to {length}"),)
     bare = words.lower().strip(" .!")
-    if turn.before.just_did == "timer" and timers and PATTERNS["takes_it_back"].fullmatch(bare):
+    if did == "timer" and timers and PATTERNS["takes_it_back"].fullmatch(bare):
         return (Request(Intent.COOK, "cancel the last timer"),)
+    if did == "timers" and bare == "undo":
+        turn.say(
+            'I cannot take back a change to a timer. Set it again, or say "undo" once more for the recipe.'
+        )
+        return ()
+    if stove.step() and PATTERNS["mishap"].search(bare):
+        return (Request(Intent.QUESTION, words),)
     if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(bare):
         return (Request(Intent.COOK, "dismiss the timer"),)
     if stove.step() and not turn.before.waiting and PATTERNS["assent"].fullmatch(bare):

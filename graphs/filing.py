@@ -40,7 +40,7 @@ _WANTS_ALL = (
 )
 _IN_THE_WAY = re.compile(r"export (?P<what>this|everything)(?: as (?P<format>\S+))? to (?P<path>.+)")
 _OVERWRITE = re.compile(
-    r"(?:(?:yes|yeah|ok|okay|just|please)\W+)*(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
+    r"(?:(?:yes|yeah|ok|okay|sure|just|please|go ahead(?: and)?)\W+)*(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
     re.I,
 )
 _TOWARDS = r"\b(?:to|as|into|overwrite)\s+[\"']?"
@@ -100,7 +100,13 @@ def import_(turn: Turn, request: str) -> None:
         raise Unclear(
             "Which page, file or folder? Paste its address or path here, or paste the recipe itself."
         )
-    for name in [each for each in named if not _is_destination(turn, each)] or named:
+    sources = [each for each in named if not _is_destination(turn, each)]
+    if not sources and re.match(
+        r"(?:please |can you )?(?:export|back ?up|back \w+ up)\b", turn.message, re.I
+    ):
+        save(turn, request)
+        return
+    for name in sources or named:
         source = held(name)
         result = turn.kitchen.cookbook.add(source)
         turn.say(str(result))

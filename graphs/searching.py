@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from graphs import looking
@@ -12,8 +13,10 @@ from graphs.turn import Turn
 from tools.base.errors import NoRecipe, SousError
 from tools.base.text import MAX_MESSAGE
 from tools.cookbook.keeper import Ambiguous
+from tools.cookbook.search import content_words
 from tools.generate.query import read_query
 from tools.household.statements import restrictions_told
+from tools.recipe.recipe import Recipe
 
 _SEARCH_RESULTS = 5
 _LONGEST_CLAIMED = 200
@@ -54,7 +57,11 @@ def search(turn: Turn, request: str) -> None:
         request, skip = last.request, last.shown
     order = None if photo else order_in(request or "my recipes")
     if not order or (order.is_loose and not _names_a_recipe(turn, order)):
-        shown = _show_found(turn, request, skip)
+        last, shown = _last(turn), _show_found(turn, request, skip)
+        if last and last.shown and not shown and request.startswith(f"{last.request};"):
+            turn.dialogue.choices = turn.before.choices
+            turn.say("The list before this still stands.")
+            request, shown = last.request, last.shown
         _remember(turn, request, 0 if photo else skip + shown)
     elif order.verb == "list":
         _remember(turn, request, skip + show_page(turn, skip))
@@ -83,8 +90,21 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """What the words ask for, where they are plainly meant for this tool. None leaves them to the router."""
     if len(words) > _LONGEST_CLAIMED:
         return None
+    if recipe := _to_open(turn, words):
+        turn.open(recipe)
+        turn.introduce(recipe)
+        return ()
     request = _answer(turn, words) or _going_on(turn, words) or words * _is_plainly_ours(turn, words)
     return (Request(Intent.SEARCH, request),) if request else None
+
+
+def _to_open(turn: Turn, words: str) -> Recipe | None:
+    """Only by its whole title: "open the tomatoes" is about a tin."""
+    if found := re.fullmatch(WORDS["replies"]["to_open"], bare(words)):
+        with suppress(Ambiguous, NoRecipe):
+            recipe = turn.kitchen.cookbook.keeper.get(found["title"]).recipe
+            return recipe if content_words(recipe.title) == content_words(found["title"]) else None
+    return None
 
 
 def _answer(turn: Turn, words: str) -> str:
@@ -144,6 +164,11 @@ def _is_news(words: str) -> bool:
 def _is_plainly_ours(turn: Turn, words: str) -> bool:
     if order := order_in(words):
         return not order.is_loose or _names_a_recipe(turn, order)
+    # The router would take the denial in "list some salads, I can't stand olives" for a request of its own.
+    if _is("a_search", words) and (query := read_query(words)).conditions.avoid:
+        is_about_dishes = query.conditions.kinds or re.search(r"\b(?:recipes|dish(?:es)?)\b", words, re.I)
+        if is_about_dishes or (query.dish and not turn.version and _is("a_new_search", words)):
+            return True
     if turn.version or _is_news(words):
         return False
     query = read_query(words)

@@ -32,7 +32,19 @@ _OUTCOMES = {
 }
 _OF_THE_PANTRY = ("pantry", "clear_pantry", "keep", "unkeep", "ask_pantry")
 # Straight after the list, these need not name it.
-_FOLLOWING = ("add", "have", "out", "tick", "untick", "remove", "clear_ticked", "set", "ask", "ask_pantry")
+_FOLLOWING = (
+    "add",
+    "have",
+    "out",
+    "tick",
+    "untick",
+    "remove",
+    "clear_ticked",
+    "set",
+    "ask",
+    "ask_pantry",
+    "keep",
+)
 
 
 def shopping(turn: Turn, request: str) -> None:
@@ -188,7 +200,7 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         and (names_it or (is_for_the_house and first.name == "add"))
     ):
         return (Request(Intent.SHOPPING, words),)
-    if is_one and first.name in ("tick", "untick", "ask_pantry") and _is_known(turn, first):
+    if is_one and first.name in ("tick", "untick", "ask_pantry", "add", "out") and _is_known(turn, first):
         return (Request(Intent.SHOPPING, words),)
     if not (names_it or any(each.name == "out" for each in actions)):
         return None
@@ -204,9 +216,15 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
 
 
 def _is_known(turn: Turn, action: Action) -> bool:
-    """Whether all that is ticked is on the list, or there is a pantry to ask."""
+    """Whether the list or the pantry has what it is about."""
     things = things_in(action.what)
     with opened(turn.kitchen.database) as basket, suppress(BadInput):
+        if action.name == "add":
+            return bool(
+                basket.entries and re.fullmatch(r"th(?:is|at)(?: one| recipe| dish)?", action.what, re.I)
+            )
+        if action.name == "out":
+            return not turn.version and bool(basket.pantry) and all(map(is_a_thing, things))
         if action.name == "ask_pantry":
             return bool(basket.pantry) and all(is_a_thing(each) and Ingredient(each).known for each in things)
         # With a recipe open, "I bought 1 kg of beef" may ask to scale it.
@@ -236,7 +254,7 @@ def _follows_the_list(turn: Turn, action: Action) -> bool:
         return False
     own = {food for item in turn.recipe.ingredients for food in item.foods} if turn.version else set()
     named = [each.food for each in find_foods(action.what)]
-    if action.name in ("have", "out", "set", "ask", "ask_pantry"):
+    if action.name in ("have", "out", "set", "ask", "ask_pantry", "keep"):
         return bool(named) and all(Ingredient(each).known for each in things_in(action.what))
     is_own = any(each.is_a(food.name) or each.group == food.name for food in named for each in own)
     return action.name not in ("add", "remove") or (bool(action.what) and not is_own)

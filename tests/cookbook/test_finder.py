@@ -186,4 +186,7 @@ def test_the_chat_says_the_conditions_back_and_goes_on_from_its_list(kitchen):
     assert first.startswith("Looking for: no mushroom · 30 min or less\n1. Ham")
     assert chat.send("more").text.count(" · yours") == 2
     assert "Ham" not in chat.send("only the vegan ones").text
+    assert "The list before this still stands." in chat.send("only those with tofu").text
+    assert "vegan · 20 min or less" in chat.send("make it under 20 minutes").text
     assert chat.send("2").recipe.title == "Rice 4"
+    assert "2. Rice 4" in chat.send("back to the results").text

@@ -139,6 +139,27 @@ def test_the_chat_says_that_saving_replaced_and_how_to_restore(kitchen):
     assert kitchen.cookbook.get("cheese omelette").recipe == RECIPE
 
 
+def test_the_chat_opens_a_recipe_by_its_whole_title_only(kitchen):
+    chat = kitchen.conversation()
+    assert chat.send("open my beef lasagne").recipe.title == "Beef Lasagne"
+    assert searching.follow_up(Turn(kitchen._kitchen, chat.id, "open the cheese"), "open the cheese") is None
+
+
+@pytest.mark.parametrize(
+    ("words", "is_search"),
+    [
+        ("list some salads, I can't stand olives", True),
+        ("any desserts that don't need eggs or an oven?", True),
+        ("find a substitute in this dish, I can't eat eggs", False),
+        ("show me the steps without the cheese", False),
+    ],
+)
+def test_a_search_keeps_its_denial(kitchen, words, is_search):
+    (chat := kitchen.conversation()).open(RECIPE)
+    requests = searching.follow_up(Turn(kitchen._kitchen, chat.id, words), words)
+    assert [each.text for each in requests or ()] == [words] * is_search
+
+
 def test_the_chat_asks_which_then_deletes_and_undoes(kitchen):
     chat = kitchen.conversation()
     assert "1. Cheese Omelette" in chat.send("show my recipes").text

@@ -71,6 +71,7 @@ def test_the_chat_exports(sous, tmp_path, monkeypatch):
     path.write_text("mine")
     assert "nothing was written" in chat.send(f"/save to {path} but don't overwrite it").text
     assert path.read_text() == "mine"
+    assert chat.send("yes, overwrite it").text == f"Wrote {path}"
     assert chat.send(f"/save overwrite {path}").text == f"Wrote {path}"
     assert chat.send("/save as cooklang").text.startswith(f"Wrote {tmp_path / 'leek-pie.cook'}")
     chat.send(f"/save export the whole cookbook to {tmp_path}/backup")

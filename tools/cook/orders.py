@@ -9,7 +9,7 @@ from tools.cook.speech import ORDERS, PATTERNS, Clause, clauses_in
 from tools.cook.timers import Timer
 from tools.recipe.foods import find_foods, food_named
 from tools.recipe.timing import Duration
-from tools.recipe.words import blanked, keys_in, stems
+from tools.recipe.words import keys_in, stems
 
 _MOVES = [
     (row["name"], re.compile(rf"\b(?:{row['anywhere']})\b"), re.compile(row.get("alone", "$^")))
@@ -57,8 +57,9 @@ def read_orders(words: str) -> tuple[Move | None, list[TimerOrder]]:
     # "It's been 10 minutes, what now?" sets no timer.
     if not any(PATTERNS["about_timers"].search(each.text) for each in others):
         move = _move_in(clauses)
-        is_past = all(PATTERNS["not_an_order"].search(each.text) for each in others if each.lengths)
-        if (move and is_past) or not any(each.lengths for each in others):
+        if (move and not any(_is_timing(each.text) for each in others)) or not any(
+            each.lengths for each in others
+        ):
             return move, []
     return _move_in([each for each in clauses if each not in others]), _timer_orders(others)
 
@@ -116,6 +117,10 @@ def _verb(text: str) -> str:
 def _name(text: str) -> str:
     if found := PATTERNS["names"].search(text):
         return re.sub(r"(?: for)? #", "", found["called"] or found["task"])
+    if "#" in text and not PATTERNS["a_timer"].search(text):
+        timed = PATTERNS["thing_timed"].search(text)
+        foods = (text[each.start : each.end] for each in find_foods(text))
+        text = next(foods, (timed[1] or timed[2]) if timed else "")
     words = [word for word in keys_in(re.sub(r"\b(?:for )?step \d+", "", text)) if word not in _EMPTY]
     return " ".join(words[:_LONGEST_NAME])
 
@@ -134,7 +139,7 @@ def is_plain(words: str, *, cooking: bool, has_recipe: bool, timers: Sequence[Ti
             PATTERNS["a_timer"].search(clause)
             or PATTERNS["plain_timer"].fullmatch(clause)
             or (timers and PATTERNS["plain_with_timers"].fullmatch(clause))
-            or ((cooking or timers) and _is_only_timing(clause, timers))
+            or ((cooking or timers) and _is_timing(clause))
             or (cooking and is_report(clause))
         )
 
@@ -142,8 +147,7 @@ def is_plain(words: str, *, cooking: bool, has_recipe: bool, timers: Sequence[Ti
     is_timed = any(map(PATTERNS["a_timer"].search, clauses))
     is_beside = is_timed or (any("#" in each for each in clauses) and bool(cooking or timers))
     return bool(clauses) and all(
-        is_order(each)
-        or (is_beside and (is_report(each) or _is_only_timing(each, timers) or _is_another(each)))
+        is_order(each) or (is_beside and (is_report(each) or _is_timing(each) or _is_another(each)))
         for each in clauses
     )
 
@@ -156,12 +160,8 @@ def _is_another(clause: str) -> bool:
     return bool(re.match(r"(?:one|another)(?: one)? for\b", clause))
 
 
-def _is_only_timing(clause: str, timers: Sequence[Timer]) -> bool:
-    """ "Put 8 minutes on for the onions" has a length, and no word but foods and those for timers."""
-    if "#" not in clause or PATTERNS["not_an_order"].search(clause):
-        return False
-    words = keys_in(blanked(clause, ((each.start, each.end) for each in find_foods(clause))))
-    return all(word in _EMPTY or best_named(word, [each.name for each in timers]) for word in words)
+def _is_timing(clause: str) -> bool:
+    return "#" in clause and not PATTERNS["not_an_order"].search(clause)
 
 
 def with_timer_said(words: str, timers: Sequence[Timer]) -> str | None:
