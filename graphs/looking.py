@@ -134,10 +134,10 @@ def find(
 
 
 def _doubts(cookbook: Cookbook, query: Query) -> Iterator[str]:
-    """A word that was not understood may have turned down the food beside it."""
+    """Words that were not understood may have turned down a food."""
     mentions = find_foods(query.dish)
     rest = content_words(blanked(query.dish, ((each.start, each.end) for each in mentions)))
-    unread = [
+    unread = query.unread or [
         word
         for word in rest
         if not any(store.keywords.with_all(cookbook.spelled(word), "names tags") for store in cookbook.stores)

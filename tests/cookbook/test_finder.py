@@ -116,6 +116,10 @@ def test_a_guess_and_a_word_that_may_be_a_denial_are_told(kitchen):
     assert 'I took it that you want no celery. If you do, add "with celery".' in guessed.notes
     (doubt,) = looking._doubts(kitchen._kitchen.cookbook, read_query("soups eschewing celery"))
     assert doubt.startswith('⚠ I did not understand "eschewing"')
+    (doubt,) = looking._doubts(
+        kitchen._kitchen.cookbook, read_query("I used to like celery but not now, find soups")
+    )
+    assert doubt.endswith('say "no celery".')
 
 
 def test_courses_and_equipment_are_known_without_tags(kitchen):

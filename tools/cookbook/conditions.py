@@ -59,6 +59,8 @@ class Query:
     """Conditions that Sous cannot check."""
     guessed: tuple[str, ...] = ()
     """Foods that are avoided on a guess."""
+    unread: tuple[str, ...] = ()
+    """Clauses with a denial that was not understood."""
 
     def with_at_hand(self, *foods: Food) -> "Query":
         return replace(self, at_hand=tuple(dict.fromkeys((*self.at_hand, *foods))), from_home=True)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from tools.base.data import load_toml
 from tools.cookbook.conditions import Conditions, Query
 from tools.cookbook.traits import COURSES
-from tools.generate.things import CHATTER, PATTERNS, Thing, remarks_in, things_in
+from tools.generate.things import CHATTER, PATTERNS, Thing, loose_denials, remarks_in, things_in
 from tools.generate.wish import read_wish
 from tools.household.statements import plain, restrictions_told
 from tools.household.wording import meant_by
@@ -91,8 +91,12 @@ def read_query(message: str) -> Query:
     text, things = words.text, things_in(words.text)
     avoid = _avoided(message, things)
     known = {each.what for each in things}
-    text = _without_reasons(text, things, avoid)
-    notes = Query(ignored=tuple(words.ignored), guessed=tuple(each.what for each in things if each.is_guess))
+    unread, text = tuple(loose_denials(text, things)), _without_reasons(text, things, avoid)
+    notes = Query(
+        ignored=tuple(words.ignored),
+        guessed=tuple(each.what for each in things if each.is_guess),
+        unread=unread,
+    )
     things += (
         Thing("word", what, *found.span(), denied=True)
         for what in avoid.keys() - known

@@ -1,7 +1,7 @@
 """The foods, diets, courses and methods that a search names, and which of them it denies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -89,6 +89,17 @@ def remarks_in(text: str) -> list[tuple[int, int]]:
     clauses = [each for each in _CLAUSE.finditer(text) if each[0].strip()]
     remarks = [each.span() for each in clauses if re.search(PATTERNS["remark"], each[0])]
     return remarks if clauses[1:] else []
+
+
+def loose_denials(text: str, things: Sequence[Thing]) -> list[str]:
+    """The clauses that deny something, but nothing that Sous knows."""
+    known = [each.start for each in things if each.denied and each.sort != "word"]
+    return [
+        clause[0].strip()
+        for clause in _CLAUSE.finditer(text)
+        if re.search(PATTERNS["denies"], clause[0])
+        and not any(clause.start() <= start < clause.end() for start in known)
+    ]
 
 
 def _remarked(text: str, things: dict[int, Thing]) -> Iterator[Thing]:
