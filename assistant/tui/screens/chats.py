@@ -27,12 +27,6 @@ def _ago(moment: float) -> str:
     return next((f"{count} {name}{'s' * (count > 1)} ago" for count, name in counts if count > 0), "just now")
 
 
-def _summaries(sous: "Assistant") -> "list[Summary]":
-    from assistant.conversation import summaries
-
-    return summaries(sous)
-
-
 class Screen(Browser["Summary"]):
     heading = "Conversations"
     filter_hint = "Type to filter"
@@ -48,7 +42,7 @@ class Screen(Browser["Summary"]):
     _current = _doomed = ""
 
     def on_mount(self) -> None:
-        self.ask(_summaries, self._take)
+        self.ask(lambda sous: sous.conversation_summaries(), self._take)
 
     def _take(self, summaries: "Sequence[Summary]") -> None:
         self._all, self._current = summaries, self.app.backstage.sitting.conversation.id
@@ -109,10 +103,8 @@ class Screen(Browser["Summary"]):
             return
 
         def work(sous: "Assistant") -> "list[Summary]":
-            from assistant.conversation import delete
-
-            delete(sous, chosen.id)
-            return _summaries(sous)
+            sous.delete_conversation(chosen.id)
+            return sous.conversation_summaries()
 
         def done(summaries: "list[Summary]") -> None:
             self._take(summaries)
