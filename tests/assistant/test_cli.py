@@ -40,7 +40,7 @@ def test_json_has_the_origin_and_can_be_imported(run, tmp_path):
         [],
     )
     (path := tmp_path / "made.jsonl").write_text(json.dumps(data), "utf-8")
-    assert run("import", path)[:2] == (0, "Imported 1 recipe.\n")
+    assert run("import", path)[:2] == (0, "Imported 0 recipes, 1 already there.\n")
 
 
 def test_search_and_ingredients(run, pizza_photo):
