@@ -10,7 +10,7 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from graphs import cooking, filing, searching, shopping
+from graphs import cooking, filing, picturing, searching, shopping
 from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
 from graphs.events import Reply
@@ -152,6 +152,8 @@ def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | No
 
 def _routed(turn: Turn, words: str) -> Routing:
     kind = next((each.kind for each in turn.attachments), None)
+    if kind == "photo" and turn.version and picturing.is_own_photo(words):
+        return Routing((Request(Intent.IMAGES, words),), True, None)
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
     routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
     if turn.version and not kind:

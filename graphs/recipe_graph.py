@@ -31,7 +31,7 @@ from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.restrictions import Restriction, conflicts
 from tools.recognize.fitted import FEWEST_PHOTOS
-from tools.recognize.ingredients import groceries_in, standing_out
+from tools.recognize.ingredients import standing_out
 
 Update = dict[str, Any]
 # Above this chance, one recipe is the dish, and no other may stand in for it unannounced.
@@ -81,8 +81,7 @@ def retrieve(state: State, runtime: Runtime[Kitchen]) -> Update:
         update["hits"] = glance.hits
         leads = retrieval.for_photo(kitchen.cookbook, glance.hits, wish)
         if glance.scene == "groceries":
-            sightings = groceries_in(state.views[0], kitchen.embed_captions)
-            seen = [each.food for each in sightings if each.food and each.score >= sightings[0].score / 2]
+            seen = looking.groceries_seen(kitchen, state.views[0])
             at_hand = tuple(dict.fromkeys((*wish.foods, *seen)))
             if for_groceries := retrieval.for_foods(kitchen.cookbook, at_hand):
                 leads = for_groceries

@@ -7,7 +7,8 @@ from assistant import BadInput, ModelError, Recipe
 from assistant.cli import main
 from assistant.training import evaluate
 from tests.support import OMELETTE, ScriptedModel, as_reply, draw_chart
-from tools.evaluate.remembered import Memory, RememberedModel, version_of
+from tools.evaluate.remembered import Memory, RememberedModel
+from tools.models.hub import version_of
 
 TRUTH = Recipe.from_text(OMELETTE)
 

@@ -12,6 +12,7 @@ from PIL.Image import Image
 from tools.base.database import Database
 from tools.base.errors import ModelError
 from tools.cookbook.vectors import digest
+from tools.models.hub import version_of
 from tools.models.interfaces import Abilities, ChatModel, PhotoEncoder, Vectors
 
 if TYPE_CHECKING:
@@ -45,14 +46,6 @@ class Memory:
 
 def _photo_key(photo: Image | None) -> str:
     return f"{photo.size} {digest(photo.tobytes())}" if photo else ""
-
-
-def version_of(name: str | None) -> str:
-    """A hub name stands for itself. A folder's files count too, as training again keeps its name."""
-    if not (name and (folder := Path(name).expanduser()).is_dir()):
-        return name or ""
-    weights = sorted(path for path in folder.iterdir() if path.suffix in (".safetensors", ".bin"))
-    return f"{folder.resolve()} {[path.stat().st_mtime_ns for path in weights]}"
 
 
 class RememberedModel:

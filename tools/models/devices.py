@@ -64,3 +64,10 @@ def release_memory() -> None:
     torch.cuda.empty_cache()
     if torch.backends.mps.is_available():
         torch.mps.empty_cache()
+
+
+def exact_dtype(device: "torch.device") -> "torch.dtype":
+    """Full precision on every CPU, so that stored vectors mean the same on each."""
+    import torch
+
+    return torch.float32 if device.type == "cpu" else fast_dtype(device)

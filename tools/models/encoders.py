@@ -11,7 +11,7 @@ from PIL.Image import Image
 
 from tools.base.job import check_cancelled
 from tools.base.text import printable
-from tools.models.devices import fast_dtype
+from tools.models.devices import exact_dtype
 from tools.models.interfaces import Vectors
 from tools.models.loading import Lazy, pretrained
 from tools.models.sentence_models import load_sentence_model
@@ -35,17 +35,17 @@ class SiglipEncoder:
         self._vision = Lazy(name, device, _load_vision_tower)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        return _in_batches(texts, _TEXTS_A_BATCH, self._encode_texts)
+        return in_batches(texts, _TEXTS_A_BATCH, self._encode_texts)
 
     def encode_photos(self, photos: Sequence[Image]) -> Vectors:
-        return _in_batches(photos, _PHOTOS_A_BATCH, self._encode_photos)
+        return in_batches(photos, _PHOTOS_A_BATCH, self._encode_photos)
 
     def encode_regions(self, photos: Sequence[Image]) -> Vectors:
         """For each photo its usual vector, then one for each region of a 4×4 grid, row by row.
 
         All 17 are in the captions' space, and come from one pass through the tower.
         """
-        return _in_batches(photos, _PHOTOS_A_BATCH, self._encode_regions)
+        return in_batches(photos, _PHOTOS_A_BATCH, self._encode_regions)
 
     def _encode_texts(self, texts: Sequence[str]) -> "torch.Tensor":
         with self._text.use() as (tokenizer, tower):
@@ -99,7 +99,7 @@ class SentenceEncoder:
     def encode(self, texts: Sequence[str]) -> Vectors:
         # Texts of like length share a batch, so that little of it is padding.
         order = np.argsort([len(text) for text in texts], kind="stable")
-        vectors = _in_batches([printable(texts[index]) for index in order], _TEXTS_A_BATCH, self._encode)
+        vectors = in_batches([printable(texts[index]) for index in order], _TEXTS_A_BATCH, self._encode)
         return vectors[np.argsort(order)]
 
     def _encode(self, texts: Sequence[str]) -> "torch.Tensor":
@@ -107,7 +107,7 @@ class SentenceEncoder:
             return model(texts)
 
 
-def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "torch.Tensor"]) -> Vectors:
+def in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "torch.Tensor"]) -> Vectors:
     """No items give an array of shape (0, 0), and load no model."""
     if not items:
         return np.empty((0, 0), np.float32)
@@ -120,22 +120,15 @@ def _in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "
     return vectors
 
 
-def _dtype(device: "torch.device") -> "torch.dtype":
-    """Full precision on every CPU, so that stored vectors mean the same on each."""
-    import torch
-
-    return torch.float32 if device.type == "cpu" else fast_dtype(device)
-
-
 def _load_text_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import AutoTokenizer, SiglipTextModel
 
-    tower = pretrained(SiglipTextModel, folder, device, _dtype(device))
+    tower = pretrained(SiglipTextModel, folder, device, exact_dtype(device))
     return AutoTokenizer.from_pretrained(folder), tower
 
 
 def _load_vision_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import SiglipImageProcessorPil, SiglipVisionModel
 
-    tower = pretrained(SiglipVisionModel, folder, device, _dtype(device))
+    tower = pretrained(SiglipVisionModel, folder, device, exact_dtype(device))
     return SiglipImageProcessorPil.from_pretrained(folder), tower

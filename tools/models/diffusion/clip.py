@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from PIL.Image import Image
 
 from tools.base.errors import ModelError
-from tools.models.encoders import _dtype, _in_batches
+from tools.models.devices import exact_dtype
+from tools.models.encoders import in_batches
 from tools.models.interfaces import Vectors
 from tools.models.loading import Lazy, pretrained
 
@@ -23,10 +24,10 @@ class ClipEncoder:
         self._model = Lazy(name, device, self._load)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        return _in_batches(texts, _A_BATCH, self._encode_texts)
+        return in_batches(texts, _A_BATCH, self._encode_texts)
 
     def encode_photos(self, photos: Sequence[Image]) -> Vectors:
-        return _in_batches(photos, _A_BATCH, self._encode_photos)
+        return in_batches(photos, _A_BATCH, self._encode_photos)
 
     def _encode_texts(self, texts: Sequence[str]) -> "torch.Tensor":
         with self._model.use() as (processor, model):
@@ -48,7 +49,7 @@ class ClipEncoder:
     def _load(self, folder: Path, device: "torch.device") -> tuple[Any, Any]:
         from transformers import AutoModel, AutoProcessor
 
-        model = pretrained(AutoModel, folder, device, _dtype(device))
+        model = pretrained(AutoModel, folder, device, exact_dtype(device))
         if not hasattr(model, "get_image_features") or not hasattr(model, "get_text_features"):
             raise ModelError(
                 f"{self.name} does not encode both pictures and texts; name a CLIP or SigLIP model."
