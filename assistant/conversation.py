@@ -28,10 +28,6 @@ def summaries(sous: "Assistant", limit: int | None = None) -> list[Summary]:
     return sous.conversation_summaries(limit)
 
 
-def bring_forward(sous: "Assistant", id: str) -> None:
-    sous.conversation(id).bring_forward()
-
-
 def delete(sous: "Assistant", id: str) -> None:
     sous.delete_conversation(id)
 
