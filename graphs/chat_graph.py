@@ -15,6 +15,7 @@ from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
+from graphs.guarding import guarded
 from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, is_only_news, listen
 from graphs.routing.intents import Intent, Request, Routing
@@ -177,7 +178,7 @@ def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
         return Routing((Request(Intent.RECIPE, words),), True, None)
     if turn.people and _says_only_to_go_on(turn, routing, words):
         return Routing((Request(Intent.CUSTOMIZE, _SUIT_EVERYONE),), True, None)
-    return reconsidered(routing, words, turn.trials)
+    return guarded(turn, reconsidered(routing, words, turn.trials), words)
 
 
 def _says_only_to_go_on(turn: Turn, routing: Routing, words: str) -> bool:
@@ -212,6 +213,7 @@ def take_note(state: State, runtime: Runtime[Turn]) -> Update:
         return {}
     readings = (requests[0].intent, state.rival)
     turn.dialogue.waiting = [[intent, state.words] for intent in readings]
+    turn.dialogue.just_did = "list" * (state.rival is Intent.SHOPPING)
     turn.say(
         f"I'm not sure what you mean. Shall I (1) {PURPOSES[readings[0]]}, or (2) {PURPOSES[readings[1]]}?"
     )

@@ -138,9 +138,9 @@ def _implied(turn: Turn, stove: Stove, request: str) -> Move:
     clauses = [each.text for each in clauses_in(request)]
     text = " ".join(clauses)
     if part := PATTERNS["a_part"].search(text):
-        wanted = set(stems(part["name"]))
-        if card := next((each for each in cards_of(turn.recipe) if wanted <= set(stems(each.text))), None):
-            return Move("step", card.number)
+        for card in cards_of(turn.recipe):
+            if best_named(part["name"], [card.text]):
+                return Move("step", card.number)
     step = stove.step()
     if not (step and request and all(map(is_report, clauses))):
         return Move("start")

@@ -40,7 +40,8 @@ _WANTS_ALL = (
 )
 _IN_THE_WAY = re.compile(r"export (?P<what>this|everything)(?: as (?P<format>\S+))? to (?P<path>.+)")
 _OVERWRITE = re.compile(
-    r"(?:(?:yes|yeah|ok|okay|sure|just|please|go ahead(?: and)?)\W+)*(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
+    r"(?:(?:yes|yeah|ok|okay|sure|just|please|go ahead(?: and)?)\W+)*"
+    r"(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
     re.I,
 )
 _TOWARDS = r"\b(?:to|as|into|overwrite)\s+[\"']?"

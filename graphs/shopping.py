@@ -174,7 +174,11 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if did == "shopping" and (is_just("regrets", words) or [each.name for each in actions] == ["undo"]):
         return (Request(Intent.SHOPPING, "undo"),)
     is_after = did in ("shopping", "list")
-    if is_after and re.fullmatch(r"(?:also|and) [^?]+", words, re.I) and _are_goods(actions):
+    if (
+        is_after
+        and re.fullmatch(r"(?:also|and|plus) [^?]+|[^?]+ (?:too|as well)[.!]?", words, re.I)
+        and _are_goods(actions)
+    ):
         return (Request(Intent.SHOPPING, f"add {actions[0].what}"),)
     if not actions or any(each.name in ("", "undo") for each in actions):
         return None
@@ -183,6 +187,8 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     names_things = first.name not in ("have", "out", "keep") or all(map(is_a_thing, things_in(first.what)))
     is_one = len(actions) == 1 and names_things
     is_for_pantry = first.name in _OF_THE_PANTRY and PATTERNS["of_the_pantry"].search(words)
+    if is_after and all(each.name in ("show", "pantry", "clear") for each in actions):
+        return (Request(Intent.SHOPPING, words),)
     if is_one and (is_for_pantry or PATTERNS["plainly"].search(words)):
         return (Request(Intent.SHOPPING, words),)
     is_of_buying = bool(re.search(r"\bneed\b", words, re.I)) and is_one and first.name == "remove"
@@ -255,6 +261,9 @@ def _follows_the_list(turn: Turn, action: Action) -> bool:
     own = {food for item in turn.recipe.ingredients for food in item.foods} if turn.version else set()
     named = [each.food for each in find_foods(action.what)]
     if action.name in ("have", "out", "set", "ask", "ask_pantry", "keep"):
-        return bool(named) and all(Ingredient(each).known for each in things_in(action.what))
+        goods = (need for each in things_in(action.what) for need in needs_of(Ingredient(each)))
+        is_for_the_house = all(need.good.aisle == "Household" for need in goods)
+        is_food = bool(named) and all(Ingredient(each).known for each in things_in(action.what))
+        return is_food or is_for_the_house
     is_own = any(each.is_a(food.name) or each.group == food.name for food in named for each in own)
     return action.name not in ("add", "remove") or (bool(action.what) and not is_own)

@@ -10,6 +10,8 @@ from assistant.cli import app
 from assistant.conversation import delete, summaries
 from graphs import cooking
 from graphs.events import Cooking
+from graphs.guarding import guarded
+from graphs.routing.intents import Intent, Request, Routing
 from graphs.stove import _carried
 from graphs.turn import Turn
 from tests.support import OMELETTE, ScriptedModel
@@ -287,3 +289,21 @@ def test_the_commands(tmp_path):
     assert listed["title"] == "Steak"
     run("conversations", "delete", listed["id"])
     assert run("conversations") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "intent", "rival"),
+    [
+        ("let's cook", "drop the bean timer, they're fine", Intent.COOK, None),
+        ("let's cook", "steaks are spitting", Intent.COOK, None),
+        ("let's cook", "leave out the butter", Intent.CUSTOMIZE, None),
+        ("/shopping", "remove the butter", Intent.CUSTOMIZE, Intent.SHOPPING),
+        ("/shopping", "use oil instead of butter", Intent.CUSTOMIZE, None),
+    ],
+)
+def test_a_remark_that_was_routed_as_an_edit_makes_none(chat, monkeypatch, before, words, intent, rival):
+    monkeypatch.setattr(chat._kitchen.hints, "of", None)  # Its guesses would load the text encoder.
+    chat.send(before)
+    routed = Routing((Request(Intent.CUSTOMIZE, words),), True, None)
+    routing = guarded(Turn(chat._kitchen, chat.id, words), routed, words)
+    assert (routing.requests, routing.runner_up) == ((Request(intent, words),), rival)

@@ -247,7 +247,7 @@ def test_importing_one_file_opens_it_and_saving_keeps_the_edit(sous, tmp_path):
     chat.send("/customize no chives")
     assert chat.send("/save").text.startswith("Saved")
     assert "already" in chat.send("/save").text
-    assert len(sous.cookbook) == count + 2
+    assert (len(sous.cookbook), len(sous.cookbook.deleted())) == (count + 1, 1)
 
 
 def test_bad_input_gets_one_sentence_and_the_conversation_goes_on(chat, tmp_path, pizza_photo):

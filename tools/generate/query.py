@@ -142,7 +142,8 @@ def _without_reasons(text: str, things: list[Thing], avoid: Container[str]) -> s
         own = [each for each in things if start <= each.start < end]
         is_refusal = own and all(each.what in avoid for each in own) and own[-1].sort == "food"
         if is_refusal and not re.match(r" (?:in|on|for|and|find|show)\b", text[own[-1].end :]):
-            text = blanked(text, [(own[-1].end, end)], _READ)
+            before = [] if _pattern("{welcome}").search(text, start, end) else [(start, own[0].start)]
+            text = blanked(text, [*before, (own[-1].end, end)], _READ)
     return text
 
 

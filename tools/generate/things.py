@@ -106,8 +106,11 @@ def _remarked(text: str, things: dict[int, Thing]) -> Iterator[Thing]:
     """There is no end to the ways of turning a food down, so those of asking for one are listed instead."""
     foods = [each for each in things.values() if each.sort == "food" and not each.denied]
     for start, end in remarks_in(text):
-        own = [each for each in things.values() if start <= each.start < end]
-        if not (re.search(PATTERNS["welcome"], text[start:end]) or any(each.denied for each in own)):
+        own = [each for _, each in sorted(things.items()) if start <= each.start < end]
+        cue = re.compile(PATTERNS["denies"]).search(text, start, own[-1].start) if own else None
+        is_refused = cue and _STOPS.isdisjoint(text[cue.end() : end].split())
+        is_welcome = re.search(PATTERNS["welcome"], text[start:end]) and not is_refused
+        if not (is_welcome or any(each.denied and each.sort != "word" for each in own)):
             elsewhere = {each.what for each in foods if each not in own}
             yield from (each for each in own if each in foods and each.what not in elsewhere)
 
