@@ -156,7 +156,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<!and )\b(?P<count>a|1) (?P<part>half) ", _fraction),
     (rf"({_SIGN}|{UNCLEAR})(?: of)? an? ", r"\1 "),
     # "Most of a cup" and "a tenth of a cup" are no whole one.
-    (rf"\b(?:an? |\d )?(?:most|part|rest|fraction|bit|\w+ths?) of an?(?= {UNIT})", UNCLEAR),
+    (rf"\b(?:\d \w+|(?:an? )?(?:most|part|rest|fraction|bit|\w+ths?)) of an?(?= {UNIT})", UNCLEAR),
     (rf"(?<=\d)(?: and |-and-| & |[ -])(?={_SIGN})", ""),
     (r"\ba (?:second|third|fourth)(?= egg| onion| clove| can\b| tin\b)", "1 more"),
     (rf"{_START}(?:({NUMBER}) |a )?dozen\b", _dozens),

@@ -45,8 +45,8 @@ def with_frames(scenes: Sequence[Scene], eyes: Eyes, foods: Sequence[str]) -> It
         if scene.sight:
             yield scene
             continue
-        # With few frames, a short step may have none of its own.
-        seen = eyes.look(scene.start, scene.end) or eyes.look(scene.start - 2, scene.end + 4, 1)
+        # The words come a moment before the picture. With few frames, a short step may have none of its own.
+        seen = eyes.look(scene.start + 1, scene.end) or eyes.look(scene.start - 2, scene.end + 4, 1)
         if not (best := eyes.best_frame(seen)):
             yield scene
             continue
