@@ -1,8 +1,8 @@
-"""Search over ten times the recipes: python benchmarks/search.py RECIPES.jsonl PHOTOS FOLDER
+"""Search as a cookbook grows to the paper's size: python benchmarks/search.py RECIPES.jsonl PHOTOS FOLDER
 
-Two homes are built in FOLDER and kept: one of the file's recipes, and one with nine variants of each. Their
-vectors come from the stand-in encoders; the photos under PHOTOS go through the real one. Each size is searched
-in a process of its own, and no query is asked twice before it is timed.
+One home in FOLDER is filled with the file's recipes and variants of them, and measured at each size that it has
+not yet passed. Its vectors come from the stand-in encoders; the photos under PHOTOS go through the real one. Each
+size is searched in a process of its own, and no query is asked twice before it is timed.
 """
 
 import random
@@ -13,12 +13,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from clock import Cost, cost_of, median
-from large_cookbook import build
+import psutil
+from clock import cost_of, median
+from large_cookbook import grow, taken_apart
 from stand_in import stand_ins
 
 from assistant.settings import load_settings
@@ -39,12 +40,8 @@ from tools.recipe.foods import food_table
 from tools.recipe.recipe import Recipe
 
 QUERIES = 50
+SIZES = (20_000, 200_000, 571_587)
 Search = Callable[[], list[Hit]]
-
-
-class Result(NamedTuple):
-    cost: Cost
-    recall: float
 
 
 def photo_vectors(photos: Path, folder: Path) -> Vectors:
@@ -83,10 +80,10 @@ def exactly_nearest(shelf: Shelf, collection: str, vector: Vectors, limit: int) 
     if collection == "photos":
         return []
     ids, vectors = every_vector(shelf, collection)
-    return [ids[place] for place in np.argsort(-(vectors @ vector))[:limit]]
+    return [ids[place] for place in np.argpartition(-(vectors @ vector), limit)[:limit]]
 
 
-def exactly_matching(store: Store, words: Sequence[str], limit: int) -> list[int]:
+def exactly_matching(store: Store, words: Sequence[str], limit: int, among: None = None) -> list[int]:
     sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY bm25(keywords, 8, 2, 1) LIMIT ?"
     query = " OR ".join(f'"{word}"' for word in words)
     return [number for (number,) in store.database.rows(sql, query, limit)] if words else []
@@ -98,7 +95,11 @@ def recall(found: Sequence[Hit], exact: Sequence[Hit]) -> float:
     return sum(hit.score >= best[-1].score - 1e-6 for hit in found[: len(best)]) / len(best) if best else 1
 
 
-def measure(home: Path, photos: Vectors) -> tuple[int, Cost, dict[str, Result]]:
+def megabytes(path: Path) -> str:
+    return f"{sum(each.stat().st_size for each in (path, *path.rglob('*')) if each.is_file()) / 1e6:,.0f} MB"
+
+
+def measure(home: Path, photos: Vectors) -> str:
     cookbook = Cookbook(open_store(home), stand_ins(), None)
     kinds = searches(cookbook, photos)
     opening = cost_of(lambda: [each.pop()() for each in kinds.values()])
@@ -108,26 +109,28 @@ def measure(home: Path, photos: Vectors) -> tuple[int, Cost, dict[str, Result]]:
         found[search] = search()
 
     costs = {kind: median(cost_of(run, search) for search in each) for kind, each in kinds.items()}
+    lines = [
+        f"  Opening the index and the first search of each kind: {opening}",
+        f"  Memory: {psutil.Process().memory_info().rss / 1e6:,.0f} MB",
+        f"  Disk: {megabytes(home / 'sous.db')} of store, {megabytes(home / 'index')} of index",
+    ]
     with patch.object(Shelf, "nearest", exactly_nearest), patch.object(Store, "matching", exactly_matching):
-        recalls = {kind: [recall(found[search], search()) for search in each] for kind, each in kinds.items()}
-    return (
-        len(cookbook),
-        opening,
-        {kind: Result(costs[kind], statistics.mean(recalls[kind])) for kind in kinds},
-    )
+        for kind, each in kinds.items():
+            share = statistics.mean(recall(found[search], search()) for search in each)
+            lines.append(f"  By {kind}: {costs[kind]}, recall@10 {share:.3f}")
+    return "\n".join(lines)
 
 
 def main(source: Path, photos: Path, folder: Path) -> None:
-    recipes = [each.recipe for each in read_recipes(source) if isinstance(each, NewRecipe)]
-    vectors, results = photo_vectors(photos, folder), []
+    dishes = [taken_apart(each.recipe) for each in read_recipes(source) if isinstance(each, NewRecipe)]
+    vectors, home = photo_vectors(photos, folder), folder / "home"
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as apart:
-        for times in (1, 10):
-            build(folder / f"x{times}", recipes, times)
-            size, opening, by_kind = apart.submit(measure, folder / f"x{times}", vectors).result()
-            results.append(by_kind)
-            print(f"{size:,} recipes; opening the index and the first search of each kind: {opening}")
-            for kind, (cost, share) in by_kind.items():
-                print(f"  By {kind}: {cost}, {cost.against(results[0][kind].cost)}, recall@10 {share:.3f}")
+        for size in SIZES:
+            if size >= Store(open_store(home)).last_id:
+                print(
+                    f"{size:,} recipes; adding the new ones to Chroma: {grow(home, dishes, size)}", flush=True
+                )
+                print(apart.submit(measure, home, vectors).result(), flush=True)
 
 
 if __name__ == "__main__":

@@ -304,3 +304,9 @@ def test_what_leaves_for_a_cluster_makes_the_same_recipes_and_holds_no_talk(sous
         assert far.household.profile == sous.household.profile
         for request in (photos / "00.png", "guacamole"):
             assert far.recipe(request) == sous.recipe(request)
+
+
+def test_a_widened_search_gives_the_same_few(sous, monkeypatch):
+    shelf, photo = sous._kitchen.cookbook.shelves[0], sous._kitchen.encoders.photo.encode(["Pancakes"])[0]
+    monkeypatch.setattr("tools.cookbook.shelf._WIDENS_AFTER", 1)
+    assert shelf.nearest("captions", photo, 1) == [2]

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 COLLECTIONS = ("captions", "summaries", "photos")
 # A photo lies far from every caption, so the search must go wide to find the nearest ones.
-GRAPH = {"space": "cosine", "ef_search": 1000}
+SEARCH_WIDTH = 1000
+GRAPH = {"space": "cosine", "ef_search": SEARCH_WIDTH}
 
 
 class DamagedIndex(StoreError):

@@ -9,7 +9,7 @@ from tools.base.database import Database
 from tools.base.errors import StoreError
 from tools.base.job import Progress, report
 from tools.cookbook.embedded_index import index_at
-from tools.cookbook.index import COLLECTIONS, Batch, DamagedIndex, Index, Source
+from tools.cookbook.index import COLLECTIONS, SEARCH_WIDTH, Batch, DamagedIndex, Index, Source
 from tools.cookbook.server_index import ServerIndex
 from tools.cookbook.store import Row, Store, summary_of
 from tools.cookbook.vectors import VectorCache, digest
@@ -26,6 +26,7 @@ _INDEXED_AT_ONCE = 512
 _MARKED_RECIPES = 64
 _MOST_SETBACKS = 5
 _MOST_ASKED = 8000
+_WIDENS_AFTER = 150_000
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,12 @@ class Shelf:
         if not (last := self.store.last_id):
             return []
         source, asked = self.source, limit
+        width = _width(last) if collection == "captions" else 0
 
         def search() -> list[int]:
-            while (found := self._index.nearest(source, collection, vector, asked, last)) is None:
+            while (found := self._index.nearest(source, collection, vector, max(asked, width), last)) is None:
                 self._catch_up()
-            return found
+            return found[:asked]
 
         # The index keeps deleted recipes and old versions, which must not crowd others out.
         while True:
@@ -130,6 +132,12 @@ class Shelf:
     def close(self) -> None:
         self._index.close()
         self.store.database.close()
+
+
+def _width(recipes: int) -> int:
+    """A large graph must be searched wider for a photo's nearest captions, and asking for more does that."""
+    wider = int(SEARCH_WIDTH * (recipes / _WIDENS_AFTER) ** 0.5)
+    return min(wider, _MOST_ASKED) if recipes > _WIDENS_AFTER else 0
 
 
 def _rebuilding_once(use: Callable[[], T]) -> T:
