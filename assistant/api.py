@@ -98,14 +98,12 @@ class Assistant:
         with self._reporting():
             return make_recipe(self._kitchen, *_photo_and_words(photo_or_text, words)).recipe
 
-    def search(self, photo_or_text: "Attached", limit: int = 5) -> list[Recipe]:
-        """Best first, and only those that suit the household."""
+    def search(self, photo_or_text: "Attached", limit: int = 5, *, words: str = "") -> list[Recipe]:
+        """Best first, and only those that suit the household. `words` are said beside a photo."""
         from graphs.looking import search
 
-        if not 1 <= limit <= 1000:
-            raise BadInput(f"The limit must be from 1 to 1,000, not {limit}.")
         with self._reporting():
-            return search(self._kitchen, *_photo_and_words(photo_or_text), limit, self._restrictions)
+            return search(self._kitchen, *_photo_and_words(photo_or_text, words), limit, self._restrictions)
 
     def ingredients(self, photo: "Attached") -> "list[Sighting]":
         from graphs.looking import identify

@@ -33,6 +33,7 @@ def equip(settings: Settings, database: Database, model: ChatModel) -> Kitchen:
             settings.image_steps,
             settings.image_size,
             settings.device,
+            settings.image_guidance,
         ),
         Watching(settings.speech_model, settings.detector, settings.device),
         settings.chroma_url,

@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     image_lora: str | None = Field(None, description="A LoRA for it, such as a few-step adapter.")
     image_memory: str | None = Field(None, description="A folder of memory nets from `sous train images`.")
     image_steps: int | None = Field(None, ge=1, le=150, description="The sampler's steps.")
+    image_guidance: float | None = Field(None, ge=0, le=50, description="Its classifier-free guidance.")
     image_size: int | None = Field(None, ge=8, le=2048, multiple_of=8, description="In pixels, each way.")
     speech_model: str | None = Field(None, description="A Whisper model.")
     detector: str = Field("facebook/detr-resnet-50", description="Finds people in a video's frames.")
