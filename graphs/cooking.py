@@ -23,6 +23,7 @@ from tools.cook.orders import (
 from tools.cook.speech import PATTERNS, clauses_in
 from tools.cook.timekeeping import carry_out
 from tools.recipe.foods import find_foods
+from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import warnings_for
 from tools.recipe.words import stems
 
@@ -85,6 +86,8 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         return (Request(Intent.COOK, "dismiss the timer"),)
     if stove.step() and not turn.before.waiting and PATTERNS["assent"].fullmatch(bare):
         return (Request(Intent.COOK, bare),)
+    if (step := stove.step()) and PATTERNS["asks_an_amount"].search(bare):
+        turn.say(*_shares(turn.recipe, step, words))
     # Straight after an edit these take it back, and a number answers what Sous asked.
     may_undo = turn.before.just_did == "change" and (
         is_just("regrets", words) or re.search(r"go back\W*$", words, re.I)
@@ -95,6 +98,16 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
         words, cooking=cooking, has_recipe=turn.version is not None, timers=timers
     )
     return (Request(Intent.COOK, words),) if is_mine else None
+
+
+def _shares(recipe: Recipe, step: int, words: str) -> list[str]:
+    """The answer gives the whole recipe's amount, so a step that takes only part says so first."""
+    asked, whole = [each.food.name for each in find_foods(words)], set(map(str, recipe.ingredients))
+    return [
+        f"Step {step} takes: {line}."
+        for line in cards_of(recipe)[step - 1].amounts
+        if line not in whole and any(each.food.is_a(*asked) for each in find_foods(line))
+    ]
 
 
 def _answered(turn: Turn, words: str, names: list[str]) -> str:
@@ -137,11 +150,11 @@ def _implied(turn: Turn, stove: Stove, request: str) -> Move:
     """Words that name no move go on only if they say that the step's last part is done."""
     clauses = [each.text for each in clauses_in(request)]
     text = " ".join(clauses)
+    step = stove.step()
     if part := PATTERNS["a_part"].search(text):
-        for card in cards_of(turn.recipe):
+        for card in sorted(cards_of(turn.recipe), key=lambda card: card.number <= (step or 0)):
             if best_named(part["name"], [card.text]):
                 return Move("step", card.number)
-    step = stove.step()
     if not (step and request and all(map(is_report, clauses))):
         return Move("start")
     ending = re.split(r"[.;] |\bthen\b", turn.recipe.steps[step - 1].text)[-1]

@@ -115,6 +115,13 @@ def test_timers_outlast_a_restart_and_are_told_once(chat, wait):
         assert left(resumed) == {"pasta": 300, "sear steaks, second side": 180}
 
 
+def test_asking_how_much_gives_the_steps_share_too(chat):
+    chat.go_to_step(1)
+    turn = Turn(chat._kitchen, chat.id, "")
+    assert cooking.follow_up(turn, "how much butter?") is None
+    assert turn.lines == ["Step 1 takes: 30 g butter."]
+
+
 def test_a_due_timer_is_told_in_any_conversation(plain_sous, chat, wait):
     chat.start_timer(300, "rice")
     other = plain_sous.conversation()
@@ -296,6 +303,7 @@ def test_the_commands(tmp_path):
     [
         ("let's cook", "drop the bean timer, they're fine", Intent.COOK, None),
         ("let's cook", "steaks are spitting", Intent.COOK, None),
+        ("let's cook", "they look a bit pale, three more minutes", Intent.COOK, None),
         ("let's cook", "leave out the butter", Intent.CUSTOMIZE, None),
         ("/shopping", "remove the butter", Intent.CUSTOMIZE, Intent.SHOPPING),
         ("/shopping", "use oil instead of butter", Intent.CUSTOMIZE, None),

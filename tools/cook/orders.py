@@ -140,7 +140,7 @@ def is_plain(words: str, *, cooking: bool, has_recipe: bool, timers: Sequence[Ti
             or PATTERNS["plain_timer"].fullmatch(clause)
             or (timers and PATTERNS["plain_with_timers"].fullmatch(clause))
             or ((cooking or timers) and _is_timing(clause))
-            or (cooking and is_report(clause))
+            or (cooking and (is_report(clause) or PATTERNS["a_part"].fullmatch(clause)))
         )
 
     clauses = [each.text for each in clauses_in(words)]
@@ -158,6 +158,10 @@ def is_report(clause: str) -> bool:
 
 def _is_another(clause: str) -> bool:
     return bool(re.match(r"(?:one|another)(?: one)? for\b", clause))
+
+
+def gives_a_time(words: str) -> bool:
+    return any(_is_timing(each.text) for each in clauses_in(words))
 
 
 def _is_timing(clause: str) -> bool:
