@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from tools.base.data import data_path
+from tools.recipe.numbers import NUMBER
 from tools.recipe.words import Word, keys_in, singular, words_in
 
 TAGS = frozenset(
@@ -14,6 +15,8 @@ TAGS = frozenset(
     | {"mustard", "celery", "lupin", "sulphite", "meat", "pork", "alcohol", "honey", "gelatin"}
 )
 _BETWEEN_WORDS_OF_A_NAME = re.compile(r"[\s\-‐‑'’®™.%]*")
+# "100 grams flour" is wheat, though "gram flour" is chickpeas.
+_A_WEIGHT = re.compile(rf"(?:(?:(?!\ban? ){NUMBER}|hundred)[\s-]*|\b(?=grams))grams?\b", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +140,8 @@ def find_foods(text: str) -> list[Mention]:
 @lru_cache(512)
 def _foods_in(text: str) -> list[Mention]:
     words = words_in(text)
-    firsts = [first for first, word in enumerate(words) if _starts_a_name(word.key)]
+    units = {found.end() for found in _A_WEIGHT.finditer(text)} if "gram" in text.lower() else ()
+    firsts = [n for n, word in enumerate(words) if _starts_a_name(word.key) and word.end not in units]
     matches = [(first, *match) for first in firsts for match in _matches_from(text, words, first)]
     taken: set[int] = set()
     mentions = []
