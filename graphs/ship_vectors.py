@@ -16,12 +16,13 @@ from tools.models.encoders import SentenceEncoder, SiglipEncoder
 from tools.models.interfaces import TextEncoder
 from tools.recipe.recipe import Recipe
 from tools.recognize.captions import all_captions
+from tools.video.sights import video_captions
 
 
 def own_texts() -> tuple[list[str], list[str]]:
     """For the photo encoder, and for the text encoder."""
     recipes = list(map(Recipe.from_text, starter_texts()))
-    return [*(recipe.title for recipe in recipes), *all_captions()], [
+    return [*(recipe.title for recipe in recipes), *all_captions(), *video_captions()], [
         *map(summary_of, recipes),
         *note_texts(),
         *hint_texts(),
