@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.events import Click
 from textual.widget import Widget
 
-from tools.base.text import one_line
+from tools.base.text import clock, one_line
 
 if TYPE_CHECKING:
     from tools.cook.timers import Timer
@@ -29,9 +29,7 @@ def fitted(parts: Iterable[Text], width: int, gap: str = "  ") -> Text:
 
 
 def on_the_clock(seconds: float) -> str:
-    minutes, rest = divmod(max(math.ceil(seconds), 0), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+    return clock(max(math.ceil(seconds), 0))
 
 
 class TimerBar(Widget):

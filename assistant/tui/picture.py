@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from assistant.tui.bars import on_the_clock
 from assistant.tui.graphics import Terminal, image_widget
 from tools.base.errors import BadInput
+from tools.base.text import clock
 
 if TYPE_CHECKING:
     from tools.cookbook.album import StepPicture
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def caption(picture: "StepPicture") -> str:
     """A drawing is never left to pass for a photo."""
-    time = "" if picture.seconds is None else f"at {on_the_clock(int(picture.seconds))}"
+    time = "" if picture.seconds is None else f"at {clock(picture.seconds)}"
     if picture.generated:
         return "Generated" + f" · recorded {time}" * bool(time)
     return f"{'Video frame' if picture.jpeg else 'Recorded'} {time}" if time else "Photo"

@@ -7,6 +7,7 @@ from assistant.tui.chat_lines import table
 from assistant.tui.news import Page, Rendered
 from assistant.tui.pane import CHANGED, Line, Pane
 from assistant.tui.places import PLACES
+from tools.base.text import number_of
 
 if TYPE_CHECKING:
     from tools.code.code import Form
@@ -83,7 +84,7 @@ class RecipePane(Pane):
 
     def _draw(self, page: Page, *, is_draft: bool = False) -> None:
         count = len(page.warnings)
-        warnings = f" · ⚠ {count} warning{'s' * (count > 1)}" if count else ""
+        warnings = f" · ⚠ {number_of(count, 'warning')}" if count else ""
         form = None if is_draft else self._form
         self.border_title = (_FORM_NAMES[form] if form else "Draft" if is_draft else "Recipe") + warnings
         is_marked = not form and any(line.look == "added" for line in page.lines)

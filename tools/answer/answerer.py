@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from prompts import render
-from tools.answer import amounts, contents, lookups, method, totals
+from tools.answer import amounts, contents, heat_and_time, lookups, method, totals
 from tools.answer.advice import advice
 from tools.answer.nearest import nearest_step
 from tools.answer.notes import Note, all_notes, kind_named, note_words
@@ -22,7 +22,6 @@ from tools.answer.passages import (
 )
 from tools.answer.question import (
     ASKS,
-    MAX_LENGTH,
     WORDING,
     Question,
     asking_words,
@@ -50,10 +49,10 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     amounts.added_up,
     amounts.how_much,
     method.a_step,
-    method.how_long,
-    method.oven_heat,
+    heat_and_time.how_long,
+    heat_and_time.oven_heat,
     method.what_next,
-    method.when_done,
+    heat_and_time.when_done,
     method.what_pan,
     amounts.what_it_takes,
     method.when_to,
@@ -214,8 +213,8 @@ class Answerer:
             other=other or "(none)",
             notes="\n".join(f"- {note.title}: {note.text}" for note in list(notes)[:_NOTES_FOR_MODEL])
             or "(none)",
-            earlier=one_line(earlier[:MAX_LENGTH]) or "(none)",
-            question=one_line(asked[:MAX_LENGTH]),
+            earlier=one_line(earlier) or "(none)",
+            question=one_line(asked),
         )
         # A reply in a schema is not streamed, so nothing reaches the cook before it is checked.
         text = _answer_in(model.complete([prompt], max_tokens=_MODEL_TOKENS, schema=_REPLY)[0])

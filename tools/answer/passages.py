@@ -8,7 +8,7 @@ from functools import lru_cache
 from tools.answer.notes import kind_named, kind_of, note_words
 from tools.answer.question import ASKS, WORDING, Question, keywords
 from tools.answer.reply import Answer
-from tools.base.text import joined
+from tools.base.text import numbered_steps
 from tools.recipe.foods import Food, find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import links_of
@@ -68,8 +68,8 @@ def recipe_words(recipe: Recipe) -> frozenset[str]:
 
 def quoted(sentences: Iterable[Sentence], lead: str = "") -> Answer:
     chosen = list(dict.fromkeys(sentences))
-    steps = [str(step) for step in dict.fromkeys(each.step for each in chosen) if step]
-    where = f"step{'s' * (len(steps) > 1)} {joined(steps)}" if steps else "notes"
+    steps = [step for step in dict.fromkeys(each.step for each in chosen) if step]
+    where = numbered_steps(steps) if steps else "notes"
     return Answer("\n".join(filter(None, (lead, *map(str, chosen)))), f"the recipe, {where}")
 
 

@@ -7,7 +7,8 @@ from functools import cache, cached_property, lru_cache
 from string import Template
 
 from tools.base.data import load_toml
-from tools.base.text import folded, one_line
+from tools.base.errors import BadInput
+from tools.base.text import folded, one_line, within_limit
 from tools.recipe.foods import Mention, find_foods, food_named
 from tools.recipe.numbers import NUMBER
 from tools.recipe.restrictions import avoidables_in
@@ -20,7 +21,7 @@ ASKS = {
     name: Template("|".join(alternatives)).safe_substitute(number=NUMBER, vessel=VESSEL)
     for name, alternatives in PATTERNS["asks"].items()
 }
-MAX_LENGTH = 600
+MAX_QUESTIONS = 20
 _FILLER = frozenset(WORDING["filler"].split())
 _OPENER = r"(?:at what|for how|how|what|when|which|why|where|can|could|should|is|are|does|do|will|would)\b"
 _NEXT_QUESTION = re.compile(rf"(?:\?+ (?:and |also,? )?|,? (?:and|also)(?: also)? )(?={_OPENER})")
@@ -121,7 +122,7 @@ def _plain(text: str, known: frozenset[str]) -> str:
         swapped = [each for each in alike if sorted(each) == sorted(word)]
         return str(next(iter(swapped or get_close_matches(word, alike, 1, 0.86)), found[0]))
 
-    text = folded(one_line(text[:MAX_LENGTH])).replace("’", "'")
+    text = folded(one_line(within_limit(text))).replace("’", "'")
     for phrase, meaning in WORDING["phrases"].items():
         text = text.replace(phrase, meaning)
     text = re.sub(r"[a-z]+(?:'[a-z]+)?", regular, text)
@@ -136,6 +137,8 @@ def read_questions(text: str, earlier: str, known: frozenset[str], *, has_recipe
         plain = re.sub(r"how long(?: for)?(?= and |\W*$)", "how long in the oven", plain)
     first, *others = _NEXT_QUESTION.split(plain)
     parts = [first, *others] if re.match(rf"(?:\w+,? )?{_OPENER}", first) else [plain]
+    if len(parts) > MAX_QUESTIONS:
+        raise BadInput(f"Ask at most {MAX_QUESTIONS} questions at a time.")
     questions, before = [], _plain(earlier, known)
     for part in parts:
         before = _followed_up(part, before, has_recipe) if before else part

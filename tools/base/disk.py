@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 from tools.base.errors import StoreError
 from tools.base.job import Progress, report
@@ -23,6 +24,21 @@ def using(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(f"Cannot use {path}: {str(error.strerror or error).lower()}.") from error
+
+
+@contextmanager
+def replacing(path: Path, *, is_only_writer: bool = False) -> Iterator[Path]:
+    """Gives a file to write, which then takes the path's place whole, or is removed after an error.
+
+    The only writer always gets the same one, so that a killed process leaves nothing to pile up.
+    """
+    unfinished = path.with_name(f"{path.name}.part" if is_only_writer else f".{uuid4().hex}.part")
+    try:
+        yield unfinished
+        unfinished.replace(path)
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tools.base.text import capitalized, joined
+from tools.base.text import capitalized, joined, numbered_steps
 from tools.code.clock import Serving
 from tools.code.schedule import Schedule
 from tools.code.tasks import ESTIMATES, Task
@@ -81,7 +81,7 @@ def parallel_work(schedule: Schedule) -> list[str]:
             *["prepare the ingredients"] * any(not task.step for task in during),
             *["put the water on"] * any(task.step and not task.triple for task in during),
             *[f"carry on with step {wait.step}"] * (wait.step in steps),
-            *[f"get on with step{'s' * (len(later) > 1)} {joined(later)}"] * bool(later),
+            *[f"get on with {numbered_steps(later)}"] * bool(later),
         ]
         length = "about " * wait.is_estimate + written_minutes(wait.minutes)
         lines.append(f'During "{capitalized(wait.text)}" (step {wait.step}, {length}), {joined(work)}.')

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tools.base.text import number_of
 from tools.evaluate.bootstrap import Drawn, Estimate, bootstrap
 from tools.evaluate.measures import MEASURES, Measure
 from tools.recipe.recipe import Recipe
@@ -59,7 +60,7 @@ class Evaluation:
         marks = f" ▲ and ▼: above or below {self.baseline} in a paired test." * (self.baseline in self.rows)
         notes = (
             f"Food group mAP: {self.group_map}",
-            f"{self.photos:,} photo{'s' * (self.photos != 1)}, with 95% bootstrap intervals.{marks}",
+            f"{number_of(self.photos, 'photo')}, with 95% bootstrap intervals.{marks}",
         )
         return "\n".join((*lines, "", *notes))
 

@@ -11,6 +11,7 @@ from PIL.Image import Image
 
 from tools.base.errors import BadInput
 from tools.base.job import Progress, report
+from tools.base.text import number_of
 from tools.cookbook.vectors import digest
 from tools.illustrate.memory import Memory
 from tools.illustrate.options import Drawing
@@ -59,7 +60,7 @@ class _Clock:
     def __init__(self, pictures: int) -> None:
         self.pictures, self.done = pictures, 0
         self._started: float | None = None
-        self._message, self._is_estimated = f"Drawing {pictures} picture{'s' * (pictures != 1)}", False
+        self._message, self._is_estimated = f"Drawing {number_of(pictures, 'picture')}", False
 
     def tell(self, more: float) -> None:
         share = min(1, (self.done + more) / self.pictures)

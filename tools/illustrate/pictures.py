@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from tools.base.disk import using
 from tools.base.errors import BadInput
-from tools.base.text import joined
+from tools.base.text import numbered_steps
 from tools.illustrate.shelf import pixel_digest, png_of, read_png, write_whole
 
 SHEET = "sheet.png"
@@ -85,7 +85,7 @@ class Pictures(Sequence[Picture]):
 def steps_in_words(steps: Sequence[int]) -> str:
     if len(steps) > 2 and list(steps) == list(range(steps[0], steps[-1] + 1)):
         return f"steps {steps[0]} to {steps[-1]}"
-    return f"step{'s' * (len(steps) > 1)} {joined(map(str, steps))}"
+    return numbered_steps(steps)
 
 
 class Folder:

@@ -5,12 +5,11 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from tools.base.disk import using
+from tools.base.disk import replacing, using
 from tools.cookbook.vectors import digest
 
 _MOST_KEPT = 500
@@ -39,11 +38,10 @@ def read_png(path: Path) -> Image.Image | None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    unfinished = path.with_name(f".{uuid4().hex}.part")
     with using(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(content)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from tools.base.errors import BadInput
-from tools.base.text import joined
+from tools.base.text import joined, short_request
 from tools.measure.lengths import lengths_in, with_lengths
 from tools.measure.remeasure import Measured, remeasured
 from tools.measure.temperatures import is_setting, readings, with_temperatures
@@ -39,7 +39,7 @@ _MADE_OF_IT = re.compile(r" (?:mixture|mix|batter|dough|filling|sauce|water|liqu
 
 def convert(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
     """A question, such as "what is 350°F in Celsius?", is answered in the remarks and changes nothing."""
-    wish = plain(wish)
+    wish = plain(short_request(wish))
     if answer := _answer(recipe, wish):
         return make_change(recipe, (), answer, restrictions)
     return _converted(recipe, read_wanted(recipe, wish), restrictions)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from tools.base.data import load_toml
 from tools.base.errors import BadInput, Unclear
+from tools.base.text import short_request
 from tools.measure.pans import pan_of
 from tools.measure.refit import refit, wanted_pan
 from tools.measure.scale_advice import cooking_advice, measuring_advice
@@ -18,11 +19,11 @@ from tools.measure.scale_wish import (
     read_each,
     read_factor,
     read_kept,
-    read_stock,
     stated_yield,
     with_digits,
     with_full_names,
 )
+from tools.measure.stock_wish import read_stock
 from tools.measure.wishes import plain
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.change import Change, make_change
@@ -48,7 +49,7 @@ class YieldUnknown(Unclear):
 
 
 def scale(recipe: Recipe, wish: str, restrictions: Iterable[Restriction] = ()) -> Change:
-    wish, now, verb = stated_yield(with_full_names(recipe, with_digits(plain(wish))))
+    wish, now, verb = stated_yield(with_full_names(recipe, with_digits(plain(short_request(wish)))))
     if (pan := wanted_pan(wish)) and not WORDS.find("outright", wish):
         return make_change(recipe, *refit(recipe, pan, keep_amounts=False), restrictions)
     factor = read_factor(wish)

@@ -6,11 +6,10 @@ from functools import cache
 
 from tools.base.data import load_toml
 from tools.base.spelling import corrections
-from tools.base.text import folded, one_line
+from tools.base.text import MAX_MESSAGE, folded, one_line
 from tools.recipe.foods import food_named
 
 _DATA = load_toml(__file__, "spelling.toml")
-_MAX_LENGTH = 2000
 
 
 @cache
@@ -22,7 +21,7 @@ def _corrections() -> dict[str, str]:
 
 def plain(wish: str) -> str:
     """Lower case, without apostrophes, and with the usual slips put right."""
-    text = folded(one_line(wish[:_MAX_LENGTH])).replace("“", '"').replace("”", '"')
+    text = folded(one_line(wish[:MAX_MESSAGE])).replace("“", '"').replace("”", '"')
     text = re.sub(r"(?<=[a-z])['’](?=[a-z])", "", re.sub(r"\bwe['’]re\b", "we are", text))
     text = re.sub(r"\b(?:an |one )?hour and a half\b", "90 minutes", text)
     return re.sub(r"[a-z]+", lambda word: _corrections().get(word[0], word[0]), text)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import chain
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tools.base.data import load_toml
+from tools.base.disk import replacing
 from tools.base.job import Progress, report
 from tools.cookbook.cookbook import Example
 from tools.models.interfaces import Vectors
@@ -54,9 +54,8 @@ class Fitted:
     def save(self, path: Path) -> None:
         """Whole or not at all, as another process may be reading it."""
         arrays: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
-        with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+        with replacing(path) as unfinished, unfinished.open("wb") as file:
             np.savez(file, **arrays | {name: arrays[name].astype(np.float16) for name in _HALVED})
-        Path(file.name).replace(path)
 
     @classmethod
     def load(cls, path: Path) -> "Fitted":

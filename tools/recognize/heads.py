@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tools.base.disk import replacing
 from tools.base.errors import StoreError
 from tools.models.interfaces import Vectors
 from tools.recognize.group_net import GroupNet
@@ -49,8 +50,8 @@ class Heads(nn.Module):
         )
 
     def save(self, path: Path) -> None:
-        save_file(self.state_dict(), part := path.with_suffix(".part"), {"names": json.dumps(self.names)})
-        part.replace(path)
+        with replacing(path) as unfinished:
+            save_file(self.state_dict(), unfinished, {"names": json.dumps(self.names)})
 
     @classmethod
     def load(cls, path: Path) -> "Heads":

@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from tools.base.disk import replacing
 from tools.base.errors import BadInput, StoreError
 from tools.base.text import joined
 
@@ -30,12 +31,10 @@ def save(
         "optimizer": optimizer.state_dict(),
         "losses": list(losses),
     }
-    unfinished = folder / f"{FILE}.part"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
+        with replacing(folder / FILE, is_only_writer=True) as unfinished, unfinished.open("wb") as file:
             torch.save(state, file)
-        unfinished.replace(folder / FILE)
     except OSError as error:
         raise StoreError(f"Cannot write a checkpoint in {folder}: {error.strerror}.") from error
 

@@ -11,7 +11,7 @@ from assistant.tui.backstage import Order
 from assistant.tui.pane import Line
 from assistant.tui.screens.base import BACK, PAGING
 from assistant.tui.screens.browser import MOVING, Browser, row
-from tools.base.text import folded
+from tools.base.text import folded, number_of
 
 if TYPE_CHECKING:
     from assistant.api import Assistant
@@ -24,7 +24,7 @@ _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 
 def _ago(moment: float) -> str:
     counts = ((int((time.time() - moment) // length), name) for length, name in _SPANS)
-    return next((f"{count} {name}{'s' * (count > 1)} ago" for count, name in counts if count > 0), "just now")
+    return next((f"{number_of(count, name)} ago" for count, name in counts if count > 0), "just now")
 
 
 class Screen(Browser["Summary"]):

@@ -14,6 +14,7 @@ from assistant.tui.screens.base import BACK, PAGING
 from assistant.tui.screens.browser import MOVING, Browser, row
 from assistant.tui.screens.editor import Editor
 from tools.base.errors import NoRecipe
+from tools.base.text import number_of
 
 if TYPE_CHECKING:
     from assistant.api import Assistant
@@ -72,7 +73,7 @@ class Screen(Browser["Entry"]):
             ids = [each.id for each in entries]
             none = "No recipe has all those words." if words else "It is empty: /import adds recipes."
             legend = " · ★ yours" * any(each.own for each in entries)
-            self.count(f"{self._total:,} recipe{'s' * (self._total != 1)}{legend}")
+            self.count(number_of(self._total, "recipe") + legend)
             self.offer(
                 entries,
                 list(map(_row, entries)),

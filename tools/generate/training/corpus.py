@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from filelock import FileLock
-
 from tools.base.database import Database
+from tools.base.disk import exclusively
 from tools.base.errors import BadInput
 from tools.base.job import Progress, report
 from tools.base.text import folded
@@ -113,7 +112,8 @@ def corpus_from(source: Path, folder: Path, encoders: Encoders, problems: list[P
     """Keeps the source as a cookbook of its own in `folder`, so that any size fits and a stopped run resumes."""
     database, note = open_store(folder), folder / "source.txt"
     with closing(Cookbook(database, encoders, None)) as cookbook:
-        with FileLock(folder / "source.lock"):  # Of several processes, the first does the work.
+        # Of several processes, the first does the work.
+        with exclusively(folder / "source.lock", "Waiting for another process to read the recipes"):
             if not note.exists():
                 recipes, store, count = read_source(source, "train", problems), Store(database), 0
                 while batch := list(islice(recipes, _BATCH)):

@@ -1,9 +1,8 @@
 """What a LoRA run is asked to do, and what it reports. Importing this loads no model library."""
 
-import math
 from dataclasses import dataclass, field
 
-from tools.base.errors import BadInput
+from tools.training.options import check_ranges
 
 _RANGES = {
     "examples": (1, 10**9),
@@ -35,12 +34,7 @@ class LoraOptions:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise BadInput(f"The option {name} must be from {least:,} to {most:,}, not {value:,}.")
-        for name in ("learning_rate", "minutes"):
-            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
-                raise BadInput(f"The option {name} must be above zero, not {value:g}.")
+        check_ranges(self, _RANGES)
 
 
 @dataclass(frozen=True)

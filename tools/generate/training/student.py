@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers import AutoModelForImageTextToText
 
+from tools.base.disk import replacing
 from tools.base.errors import ModelError
 from tools.cookbook.vectors import digest
 from tools.generate.training.sdra import Pair
@@ -101,7 +102,6 @@ class Student:
         seen = self._seen(open_photo(photo))
         folder.mkdir(parents=True, exist_ok=True)
         if sum(1 for _ in folder.iterdir()) * seen["features"].nbytes < _MOST_KEPT_BYTES:
-            unfinished = path.with_suffix(f".{processes().process_index}")
-            save_file(seen, unfinished)
-            unfinished.replace(path)
+            with replacing(path) as unfinished:
+                save_file(seen, unfinished)
         return seen

@@ -1,12 +1,12 @@
 """What `sous train images` takes and gives. Importing this loads no model."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from tools.base.errors import BadInput
 from tools.base.text import joined
 from tools.illustrate.options import Net
+from tools.training.options import check_ranges
 
 CLIP = "openai/clip-vit-base-patch32"
 Tuned = Literal["lora", "unet"]
@@ -41,12 +41,7 @@ class MemoryOptions:
         for name, choices in (("net", get_args(Net)), ("tune", get_args(Tuned))):
             if getattr(self, name) not in choices:
                 raise BadInput(f"The option {name} must be {joined(choices, 'or')}.")
-        for name, (least, most) in _RANGES.items():
-            if not least <= (value := getattr(self, name)) <= most:
-                raise BadInput(f"The option {name} must be from {least:,} to {most:,}, not {value:,}.")
-        for name in ("learning_rate", "minutes"):
-            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
-                raise BadInput(f"The option {name} must be above zero, not {value:g}.")
+        check_ranges(self, _RANGES)
 
     @property
     def rate(self) -> float:
