@@ -82,6 +82,9 @@ class AsyncConversation(Twin[Conversation]):
     async def warnings(self) -> list[str]:
         return await self.run(lambda chat: chat.warnings)
 
+    async def candidates(self) -> list[Recipe]:
+        return await self.run(lambda chat: chat.candidates)
+
     async def cooking(self) -> Cooking | None:
         return await self.run(lambda chat: chat.cooking)
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
 
 from assistant.calls import job_for, started
 from graphs.attachments import Attached
-from graphs.dialogue import Dialogues, Message, Summary
+from graphs.dialogue import Dialogues, Message
 from graphs.events import Cooking, Failure, Reply
 from graphs.kitchen import Kitchen
 from graphs.stove import Stove
@@ -19,17 +18,6 @@ from tools.base.job import Event, Job
 from tools.cook.timers import Timer, Timing
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import warnings_for
-
-if TYPE_CHECKING:
-    from assistant.api import Assistant
-
-
-def summaries(sous: "Assistant", limit: int | None = None) -> list[Summary]:
-    return sous.conversation_summaries(limit)
-
-
-def delete(sous: "Assistant", id: str) -> None:
-    sous.delete_conversation(id)
 
 
 class Conversation:
@@ -60,6 +48,13 @@ class Conversation:
             if dialogue and recipe
             else []
         )
+
+    @property
+    def candidates(self) -> list[Recipe]:
+        """What a number picks from, unless Sous waits for the answer to a question of its own."""
+        dialogue = self._dialogues.load(self.id)
+        choices = dialogue.choices if dialogue and not dialogue.waiting else []
+        return [self._dialogues.version(number).recipe for number in choices]
 
     @property
     def cooking(self) -> Cooking | None:

@@ -24,10 +24,13 @@ class Recipes:
     def __init__(self, assistant: "Assistant") -> None:
         self._assistant = assistant
 
-    def add(self, source: str | Path | Recipe) -> "ImportReport":
-        """A URL, a file or a folder; or a recipe, which replaces your earlier version under its title."""
+    def add(self, source: str | Path | Recipe, *, index: bool = True) -> "ImportReport":
+        """A URL, a file or a folder; or a recipe, which replaces your earlier version under its title.
+
+        Without `index`, that is left to `Assistant.index` or the next search.
+        """
         with self._assistant._reporting():
-            return self._assistant._kitchen.cookbook.add(source)
+            return self._assistant._kitchen.cookbook.add(source, index=index)
 
     def __len__(self) -> int:
         return len(self._assistant._kitchen.cookbook)

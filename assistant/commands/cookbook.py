@@ -9,6 +9,7 @@ from typer import Argument, Context, Option
 
 from assistant import output
 from assistant.commands.common import Json, opened, photo_first, read_recipe
+from assistant.commands.completion import recipe_titles
 
 if TYPE_CHECKING:
     from tools.cookbook.keeper import Entry
@@ -17,7 +18,10 @@ app = typer.Typer()
 keeping = typer.Typer(no_args_is_help=True, help="List, show, edit, delete and restore recipes.")
 app.add_typer(keeping, name="cookbook")
 
-Which = Annotated[list[str], Argument(metavar="ID|TITLE...", help="An id from `list`, or a title.")]
+Which = Annotated[
+    list[str],
+    Argument(metavar="ID|TITLE...", help="An id from `list`, or a title.", autocompletion=recipe_titles),
+]
 
 
 def _data(entry: "Entry") -> dict[str, Any]:

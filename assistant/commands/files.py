@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 from assistant import output
 from assistant.commands.common import Json, opened, source_named
+from assistant.commands.completion import conversation_ids
 from tools.base.errors import BadInput
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def import_(
     sources: Annotated[
         list[str], Argument(metavar="SOURCE...", help="A URL, a file, a folder, or - for standard input.")
     ],
+    index: Annotated[bool, Option(help="With --no-index, leave that to `sous index`.")] = True,
     as_json: Json = False,
 ) -> None:
     """Add recipes to your cookbook.
@@ -39,7 +41,7 @@ def import_(
     with opened(context) as sous:
         for source in sources:
             try:
-                total += sous.cookbook.add(source_named(source))
+                total += sous.cookbook.add(source_named(source), index=index)
             except BadInput as error:
                 if len(sources) == 1:
                     raise
@@ -71,7 +73,10 @@ def export(
         ),
     ] = None,
     everything: Annotated[bool, Option("--all", help="All of your own recipes.")] = False,
-    conversation: Annotated[str | None, Option(metavar="ID", help="The recipe that is open in it.")] = None,
+    conversation: Annotated[
+        str | None,
+        Option(metavar="ID", help="The recipe that is open in it.", autocompletion=conversation_ids),
+    ] = None,
     force: Annotated[bool, Option("--force", "--overwrite", help="Overwrite files that exist.")] = False,
     as_json: Json = False,
 ) -> None:

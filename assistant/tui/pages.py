@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from assistant.api import Assistant
-from assistant.conversation import Conversation
 from assistant.tui.news import Page
 from assistant.tui.recipe_lines import is_same_dish, recipe_lines
 from graphs.attachments import only_photo, split_message
@@ -33,11 +32,3 @@ def photo_kept(sous: Assistant, recipe: Recipe) -> bytes:
         if entry.has_photo and entry.title == recipe.title:
             return sous.cookbook.photo(entry) or b""
     return b""
-
-
-def candidates(conversation: Conversation) -> list[Recipe]:
-    """What a number picks from, unless Sous waits for the answer to a question of its own."""
-    dialogues = conversation._dialogues
-    dialogue = dialogues.load(conversation.id)
-    choices = dialogue.choices if dialogue and not dialogue.waiting else []
-    return [dialogues.version(number).recipe for number in choices]

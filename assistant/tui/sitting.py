@@ -152,7 +152,7 @@ class Sitting:
 
     def _offer(self, page: Page | None, *, is_changed: bool = False) -> None:
         said = {text for role, text in self.conversation.messages(_MESSAGES_NOT_SUGGESTED) if role == "cook"}
-        self._candidates = pages.candidates(self.conversation)
+        self._candidates = self.conversation.candidates
         offers = suggestions(
             page.recipe if page else None, said, is_changed=is_changed, is_cooking=self._is_cooking
         )

@@ -7,7 +7,6 @@ from typer.testing import CliRunner
 
 from assistant import Assistant, BadInput, Recipe
 from assistant.cli import app
-from assistant.conversation import delete, summaries
 from graphs import cooking
 from graphs.events import Cooking
 from graphs.guarding import guarded
@@ -257,17 +256,17 @@ def test_listing_and_deleting_conversations(plain_sous, chat, wait):
     wait(1)
     other = plain_sous.conversation()
     other.open(Recipe.from_text(OMELETTE))
-    assert [(each.id, each.title) for each in summaries(plain_sous)] == [
+    assert [(each.id, each.title) for each in plain_sous.conversation_summaries()] == [
         (other.id, "Cheese Omelette"),
         (chat.id, "Steak"),
     ]
-    assert summaries(plain_sous)[1].last_words == "/scale x2"
-    delete(plain_sous, chat.id)
+    assert plain_sous.conversation_summaries()[1].last_words == "/scale x2"
+    plain_sous.delete_conversation(chat.id)
     assert plain_sous.conversations() == [other.id]
     assert other.recipe.title == "Cheese Omelette"
     assert "Steak" not in "".join(sqlite3.connect(plain_sous.settings.home / "sous.db").iterdump())
     with pytest.raises(BadInput, match="no conversation"):
-        delete(plain_sous, chat.id)
+        plain_sous.delete_conversation(chat.id)
 
 
 def test_a_conversation_from_before_cook_mode_goes_on(tmp_path):

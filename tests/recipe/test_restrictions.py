@@ -129,3 +129,13 @@ def test_a_partial_check_says_so(what):
 def test_no_warning_calls_a_dish_safe():
     recipe = dish("1 cup rice", "2 eggs", "1 cup stock")
     assert "safe" not in " ".join(warnings_for(recipe, map(Restriction, RULES))).lower()
+
+
+def test_a_recipe_without_ingredients_is_unchecked():
+    recipe, nuts = (
+        Recipe.from_lines("Gran's Cake", [], ["Bake as usual."]),
+        [Restriction("tree nuts", "allergy")],
+    )
+    assert not suits(recipe, nuts)
+    assert warnings_for(recipe, nuts) == ["Unchecked, as the recipe lists no ingredients."]
+    assert suits(recipe, []) and not warnings_for(recipe, [])

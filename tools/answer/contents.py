@@ -12,7 +12,7 @@ from tools.base.text import capitalized, joined
 from tools.recipe.foods import find_foods, food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
-from tools.recipe.restrictions import Named, Restriction, avoidables_in, conflicts
+from tools.recipe.restrictions import NOTHING_LISTED, Named, Restriction, avoidables_in, conflicts
 
 # The fourteen that UK and EU labels must declare, which include the nine of the US.
 _ALLERGENS = (
@@ -148,6 +148,8 @@ def in_the_recipe(question: Question, recipe: Recipe) -> Answer | None:
         ]
     if unknown := [item for item in recipe.ingredients if not item.known]:
         lines.append(f"Unchecked, as not in my food table: {_lines(unknown)}.")
+    if not recipe.ingredients:
+        lines.append(NOTHING_LISTED)
     if question.has(ASKS["allergy"]) or any(each.tags and not each.is_diet for each in restrictions):
         lines.append("For an allergy, read the label of everything packaged too.")
     broken = [each for each in restrictions if any(found.certain for found in conflicts(recipe, [each]))]
@@ -197,7 +199,7 @@ def _findings(recipe: Recipe, restriction: Restriction) -> list[str]:
         lead = "Also read" if certain else "It depends on the brands. Read"
         doubts = _doubts(restriction, doubtful)
         lines.append(f"{lead} the label on these, as some contain {doubts}: {_lines(doubtful)}.")
-    if not found:
+    if not found and recipe.ingredients:
         lines.append(
             f"I found no ingredient that is not {what}."
             if restriction.is_diet

@@ -109,7 +109,7 @@ class Cookbook:
     def traits_on(self, shelf: Shelf) -> TraitIndex:
         return self._traits.setdefault(shelf, TraitIndex(shelf.store, shelf.fame))
 
-    def add(self, source: str | Path | Recipe) -> ImportReport:
+    def add(self, source: str | Path | Recipe, *, index: bool = True) -> ImportReport:
         """A recipe, a file or a folder. Recipes are stored first and indexed after, so a stop loses nothing."""
         if isinstance(source, Recipe) and (earlier := self.keeper.revised_by(source)):
             self.keeper.replace(earlier, source)
@@ -131,6 +131,8 @@ class Cookbook:
             first, *others = result.problems or [Problem(str(source), "There are no recipes in it.")]
             message = first.reason if first.place in first.reason else str(first)
             raise BadInput(f"{message} ({len(others)} more could not be read.)" if others else message)
+        if not index:
+            return result
         self.traits_on(self._own).update()
         self._own.update_index()
         if result.added > 1:

@@ -16,6 +16,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import singular, words_in
 
 Reason = Literal["allergy", "diet", "dislike"]
+NOTHING_LISTED = "Unchecked, as the recipe lists no ingredients."
 _RULES: dict[str, dict[str, Any]] = load_toml(__file__, "diets.toml")
 _CLASSES: dict[str, list[str]] = load_toml(__file__, "made_from.toml")["classes"]
 _LABEL_BEFORE = re.compile(r"\b(?:(?:\w+[ -]free|vegan|vegetarian|plant[ -]based|non-?dairy) )+$", re.I)
@@ -211,18 +212,19 @@ def warnings_for(recipe: Recipe, restrictions: Iterable[Restriction]) -> list[st
         ]
         if restriction.caveat:
             warnings.append(restriction.caveat)
-    unknown = [item.name for item in recipe.ingredients if not item.known]
-    if unknown and any(restriction.reason != "dislike" for restriction in restrictions):
-        warnings.append(f"Unchecked, as not in my food table: {joined(unknown)}.")
+    if any(restriction.reason != "dislike" for restriction in restrictions):
+        if unknown := [item.name for item in recipe.ingredients if not item.known]:
+            warnings.append(f"Unchecked, as not in my food table: {joined(unknown)}.")
+        if not recipe.ingredients:
+            warnings.append(NOTHING_LISTED)
     return list(dict.fromkeys(warnings))
 
 
 def suits(recipe: Recipe, restrictions: Iterable[Restriction]) -> bool:
     """Whether it may be suggested: nothing is ruled out nor, for an allergy or a diet, unchecked."""
     restrictions = list(restrictions)
-    if any(each.reason != "dislike" for each in restrictions) and not all(
-        item.known for item in recipe.ingredients
-    ):
+    is_checked = recipe.ingredients and all(item.known for item in recipe.ingredients)
+    if not is_checked and any(each.reason != "dislike" for each in restrictions):
         return False
     return not any(conflict.certain for conflict in conflicts(recipe, restrictions))
 
