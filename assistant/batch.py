@@ -24,6 +24,7 @@ from graphs.wording import is_unsure
 from tools.base.disk import exclusively, is_read_only
 from tools.base.errors import BadInput, NoRecipe, NotFood, SousError
 from tools.base.job import Progress, check_cancelled, report
+from tools.base.text import number_of
 from tools.cookbook.vectors import digest
 from tools.household.profile import described
 from tools.models.interfaces import ChatModel
@@ -48,7 +49,7 @@ class BatchReport:
     """How many were done before this run."""
 
     def __str__(self) -> str:
-        counts = [f"{self.recipes:,} recipe{'s' * (self.recipes != 1)}"]
+        counts = [f"{number_of(self.recipes, 'recipe')}"]
         others = {"not food": self.not_food, "failed": self.failed}
         counts += [f"{count:,} {what}" for what, count in others.items() if count]
         earlier = f" {self.earlier:,} of these {'was' if self.earlier == 1 else 'were'} there already."

@@ -19,6 +19,7 @@ from tools.base.address import server_address
 from tools.base.data import load_toml
 from tools.base.errors import Cancelled, ModelError, SousError, StoreError
 from tools.base.job import Job, Progress, report
+from tools.base.text import number_of
 from tools.cookbook.index import chroma_settings
 from tools.cookbook.schema import open_store
 from tools.cookbook.shelf import Shelf
@@ -195,7 +196,7 @@ def _store(home: Path) -> _Finding:
                 f"{file} is damaged; put a backup in its place, or move it away to start afresh."
             )
         count, size = len(Store(database)), readable_size(file.stat().st_size)
-    return "ok", f"{file}, {count:,} recipe{'s' * (count != 1)} of your own, {size}; {room}"
+    return "ok", f"{file}, {number_of(count, 'recipe')} of your own, {size}; {room}"
 
 
 def _chroma_server(url: str) -> _Finding:

@@ -7,6 +7,7 @@ from graphs.follow_ups import chosen
 from graphs.turn import Turn
 from tools.base.data import load_toml
 from tools.base.errors import Declined, NoRecipe, Unclear
+from tools.base.text import number_of
 from tools.cookbook.keeper import Ambiguous, Entry
 from tools.household.statements import plain
 
@@ -115,7 +116,7 @@ def show_page(turn: Turn, skip: int) -> int:
     page = own if own.total else starter
     if not skip:
         turn.say(
-            f"You have {own.total:,} recipe{'s' * (own.total != 1)} of your own"
+            f"You have {number_of(own.total, 'recipe')} of your own"
             + f", and the starter cookbook has {starter.total:,}" * bool(starter.total)
             + "."
         )

@@ -11,7 +11,7 @@ from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
 from tools.base.errors import BadInput, Declined
 from tools.base.job import check_cancelled, report
-from tools.base.text import joined
+from tools.base.text import joined, number_of
 from tools.household.wording import plain
 from tools.measure.scale import scale
 from tools.recipe.foods import find_foods
@@ -81,7 +81,7 @@ def _names_other_food(turn: Turn, request: str) -> bool:
 def _changes(before: ShoppingList, after: ShoppingList) -> Iterator[str]:
     yield from (item.line for item in after.items if item not in before.items and not item.ticked)
     left = sum(not item.ticked for item in after.items)
-    yield f"{left} thing{'s' * (left != 1)} to buy." if left else "Nothing left to buy." * bool(after.items)
+    yield f"{number_of(left, 'thing')} to buy." if left else "Nothing left to buy." * bool(after.items)
 
 
 def _act(turn: Turn, basket: Basket, action: Action) -> bool:

@@ -6,6 +6,7 @@ from graphs.dialogue import Dialogues
 from graphs.events import Cooking
 from tools.base.database import Database
 from tools.base.errors import BadInput
+from tools.base.text import number_of
 from tools.cook.timers import Timer, Timers, Timing
 from tools.recipe.recipe import Recipe
 
@@ -43,9 +44,7 @@ class Stove:
     def go_to(self, step: int) -> None:
         recipe = self._recipe()
         if not 1 <= step <= (steps := len(recipe.steps)):
-            raise BadInput(
-                f"{recipe.title} has {steps} step{'s' * (steps != 1)}, so there is no step {step}."
-            )
+            raise BadInput(f"{recipe.title} has {number_of(steps, 'step')}, so there is no step {step}.")
         with self._database.transaction():
             if step != self.step():
                 self.timers.drop_finished()

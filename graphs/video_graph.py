@@ -15,14 +15,14 @@ from graphs.kitchen import Kitchen
 from graphs.running import run_graph
 from tools.base.errors import BadInput, ModelError, NotFood
 from tools.base.job import Progress, report
-from tools.base.text import joined
+from tools.base.text import clock, joined
 from tools.cookbook.album import StepPicture
 from tools.models.detector import Detector
 from tools.models.whisper import Whisper, default_whisper
 from tools.recipe.recipe import Origin, Recipe
 from tools.video import by_model
 from tools.video.assembly import assemble, title_of
-from tools.video.lines import Line, clock
+from tools.video.lines import Line
 from tools.video.listening import listen
 from tools.video.listing import Listing
 from tools.video.media import Media, probe

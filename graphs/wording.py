@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from tools.base.text import joined
+from tools.base.text import clock, joined
 from tools.cookbook.album import StepPicture
 from tools.generate.verdict import SURE
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import written_minutes
 from tools.recognize.ingredients import Sighting
-from tools.video.lines import clock
 
 UNSURE = "I'm not sure that this is the dish; it is my best guess."
 NO_LINKS = "I don't download videos. Save it as a file, with its subtitles if it has any, and give me that."

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.stand_in import StandIn
@@ -176,12 +176,21 @@ def test_the_end_of_a_long_message_is_read():
         ("scale", f"double it{', please' * 300} except the salt", "2,000 characters"),
         ("convert", f"metric{', please' * 300} except the milk", "2,000 characters"),
         ("question", "why? " * 21, "20 questions"),
+        ("line", f"1 cup flour{' plus 2 g' * 500}", "20 amounts"),
     ],
-    ids=["scale", "convert", "question"],
+    ids=["scale", "convert", "question", "line"],
 )
 def test_too_much_is_refused_and_not_half_read(name, words, limit):
     with pytest.raises(BadInput, match=limit):
         PARSERS[name][0](words)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("household", "my kıds hate olıves"), ("step", "Chıll overnıght."), ("line", "juİce of 1 lemon")],
+)
+def test_the_letters_of_a_turkish_keyboard_are_read(name, words):
+    assert PARSERS[name][0](words)[0]
 
 
 SUBTITLES = [
@@ -192,6 +201,7 @@ SUBTITLES = [
 
 @settings(max_examples=40)
 @given(damaged(SUBTITLES))
+@example(text=SUBTITLES[1].replace("1114112", "9" * 5000))
 def test_damaged_subtitles_give_lines_that_end_after_they_start(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "soup.srt"
     path.write_text(text.replace(": ", ":").replace(" ,", ",").replace(" .", "."), "utf-8")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from assistant import equipment
 from assistant.scale.place import Work, Worker, check_place, place_for
 from tools.base.job import Progress, report
+from tools.base.text import number_of
 from tools.cookbook.backlog import Backlog, Encoded, Lot, encode_lots
 from tools.cookbook.vectors import VectorCache
 
@@ -25,9 +26,7 @@ class IndexReport:
 
     def __str__(self) -> str:
         encoded = f"; encoded {self.encoded:,} texts and photos" * bool(self.encoded)
-        return (
-            f"The index is up to date with your {self.recipes:,} recipe{'s' * (self.recipes != 1)}{encoded}."
-        )
+        return f"The index is up to date with your {number_of(self.recipes, 'recipe')}{encoded}."
 
 
 def index(sous: "Assistant", *, ray: str | None = None, workers: int | None = None) -> IndexReport:

@@ -1,7 +1,6 @@
 """The fitted classifiers, and their file."""
 
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -16,6 +15,7 @@ from graphs.routing.examples import examples_digest
 from graphs.routing.features import Features, Floats, cut_features, message_features
 from graphs.routing.message import Cut, Message
 from tools.base.data import data_path
+from tools.base.disk import replacing
 
 SHIPPED = data_path(__file__, "weights.npz")
 # Raise this with any change to the features or the fitting, so that stored weights count as stale.
@@ -60,9 +60,8 @@ class Stored:
         }
         path.parent.mkdir(parents=True, exist_ok=True)
         # Another process may be reading, so the file appears whole or not at all.
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            np.savez_compressed(draft := Path(folder, path.name), key=key, **arrays)
-            draft.replace(path)
+        with replacing(path) as unfinished, unfinished.open("wb") as file:
+            np.savez_compressed(file, key=key, **arrays)
 
     @classmethod
     def load(cls, path: Path, key: str) -> Self | None:

@@ -1,5 +1,6 @@
 """Keeping other people's text harmless, and ours readable."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -27,6 +28,11 @@ def within_limit(message: str) -> str:
     if len(message) > MAX_MESSAGE:
         raise BadInput(f"A message can have at most {MAX_MESSAGE:,} characters.")
     return message
+
+
+def without_entities(text: str) -> str:
+    """`html.unescape` fails on a number of thousands of digits."""
+    return html.unescape(re.sub(r"&#\d{20,};?", "\ufffd", text))
 
 
 def short_request(wish: str) -> str:

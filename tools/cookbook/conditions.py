@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tools.base.text import joined
+from tools.base.text import joined, number_of
 from tools.recipe.foods import Food
 from tools.recipe.restrictions import Restriction
 from tools.recipe.timing import written_minutes
@@ -38,7 +38,7 @@ class Conditions:
             *map(str, self.avoid),
             *(f"with {joined((food.name for food in group), 'or')}" for group in self.foods),
             *([] if self.minutes is None else [f"{written_minutes(self.minutes)} or less"]),
-            *([] if count is None else [f"at most {count} ingredient{'s' * (count != 1)}"]),
+            *([] if count is None else [f"at most {number_of(count, 'ingredient')}"]),
             *(f"by {method}" for method in self.uses),
             *(f"no {method}" for method in self.lacks),
         ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from tools.base.database import Database
 from tools.base.errors import BadInput
 from tools.base.job import Progress, report
+from tools.base.text import number_of
 from tools.cookbook import search
 from tools.cookbook.files import Problem, read_recipes
 from tools.cookbook.keeper import Keeper
@@ -46,7 +47,7 @@ class ImportReport:
 
     def __str__(self) -> str:
         skipped = sum(problem.skipped for problem in self.problems)
-        counts = [f"Imported {self.added:,} recipe{'s' * (self.added != 1)}"]
+        counts = [f"Imported {number_of(self.added, 'recipe')}"]
         others = {
             "in place of an earlier version": self.replaced,
             "already there": self.unchanged,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from tools.base.errors import BadInput, Declined, SousError, Unclear
-from tools.base.text import joined, one_line
+from tools.base.errors import Declined, SousError, Unclear
+from tools.base.text import joined, one_line, short_request
 from tools.customize.bought import bought
 from tools.customize.draft import Draft
 from tools.customize.extras import add_extra, extras_in
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from tools.customize.hints import Hinter
     from tools.models.interfaces import ChatModel
 
-MAX_WISH_LENGTH = 2000
 # Words that sound like a wish about the method, and are not.
 _FIGURES_OF_SPEECH = re.compile(
     r"\bhow (?:(?:do|can|would|could|should) (?:i|we)|to)\b|\bno,? wait\b|\bput (?:it|that) in\W*$"
@@ -55,8 +54,7 @@ def customize(
 
     Without `hints`, an indirect wish is judged by its wording alone.
     """
-    if len(wish) > MAX_WISH_LENGTH:
-        raise BadInput(f"A request can have at most {MAX_WISH_LENGTH:,} characters.")
+    wish = short_request(wish)
     if reason := unsafe_reason(recipe, wish):
         raise Declined(reason)
     try:

@@ -31,7 +31,7 @@ _VOWELS = re.compile("[aeiouy]+")
 
 
 def plain(text: str) -> str:
-    return re.sub("['’]", "", folded(text))
+    return re.sub("['’]", "", folded(text)).replace("ı", "i")
 
 
 def is_common(word: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tools.base.text import joined
+from tools.base.text import joined, numbered_steps
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import short_name
 from tools.recipe.recipe import Recipe
@@ -36,7 +36,7 @@ class Difference:
     def __str__(self) -> str:
         remarks = list(self.headings)
         if self.steps:
-            remarks.append(f"step{'s' * (len(self.steps) > 1)} {joined(map(str, self.steps))} updated")
+            remarks.append(f"{numbered_steps(self.steps)} updated")
         if self.steps_dropped:
             remarks.append(f"{self.steps_dropped} step{'s' * (self.steps_dropped > 1)} dropped")
         lines = [*(f"- {line}" for line in self.removed), *(f"+ {line}" for line in self.added)]

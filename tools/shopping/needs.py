@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tools.base.errors import BadInput
 from tools.recipe.amounts import Amount, amounts_in_line, counted_noun
 from tools.recipe.foods import Food, Mention, food_table
 from tools.recipe.ingredient import Ingredient
@@ -24,8 +25,10 @@ _LABEL = re.compile(r"^[^\d:]{1,30}:(?= *[^\d\s])")
 _PART_OF = re.compile(
     r"^.{0,40}?\b(juice|zest|rind|peel)\b.{0,25}?\b(?:of|from) (?=[\d¼-¾]|an? |one |two |half )", re.I
 )
+# Each part reads the rest of the line again.
+_MOST_PARTS = 20
 _PARTS = {"juice": "juice", "zest": "zest", "rind": "zest"}
-_PART = re.compile(rf"\b({'|'.join(_PARTS)})(?:d|ed)?\b", re.I)
+_PART = re.compile(rf"\b((?a:{'|'.join(_PARTS)}))(?:d|ed)?\b", re.I)
 _FREE_FROM = re.compile(r"\b(?:(?:gluten|dairy|lactose|nut|egg|soy|sugar)[ -]free|vegan)\b", re.I)
 _SOMETHING_ELSE = re.compile(r" or (?![\d¼-¾]+ (?:large|medium|small))(?=.*\d)| into | plus ")
 _NO_INGREDIENT = re.compile(r":$|^\*.*\b(?:available|found|sold)\b", re.I)
@@ -94,6 +97,8 @@ def _halves(line: Ingredient) -> list[Ingredient]:
     text, amounts = line.text, amounts_in_line(line.text)
     starts = {each.start for each in amounts[1:] if each.scales}
     joint = next((found for found in _PLUS.finditer(text) if found.end() in starts), None)
+    if joint and len(starts) >= _MOST_PARTS:
+        raise BadInput(f"A line of the shopping list can add up at most {_MOST_PARTS} amounts.")
     if not joint or text.count("(", 0, joint.start()) > text.count(")", 0, joint.start()):
         return [line]
     first, second = (

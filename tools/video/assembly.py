@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import capwords
 
-from tools.base.text import capitalized, joined, one_line
+from tools.base.text import capitalized, clock, joined, one_line
 from tools.recipe.checks import check
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import first_uses, unlisted_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.yields import Yield
-from tools.video.lines import clock
 from tools.video.listing import Entry, Listing
 from tools.video.media import Media
 from tools.video.mentions import passing_mentions

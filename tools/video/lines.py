@@ -18,9 +18,3 @@ class Line:
     text: str
     unsure: frozenset[int] = frozenset()
     """The places, in `text.split()`, of words that may have been another number or unit."""
-
-
-def clock(seconds: float) -> str:
-    """As a player shows it: 1:05, or 1:01:05."""
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

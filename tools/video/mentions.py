@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from tools.base.text import clock
 from tools.recipe.flow.lexicon import MADE, VERBS
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 from tools.video.chatter import Chatter
-from tools.video.lines import clock
 from tools.video.script import PATTERNS, word_set
 from tools.video.steps import Narration
 

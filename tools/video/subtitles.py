@@ -1,12 +1,11 @@
 """The subtitles that lie beside a video."""
 
-import html
 import io
 import re
 from pathlib import Path
 
 from tools.base.errors import BadInput
-from tools.base.text import one_line, printable
+from tools.base.text import one_line, printable, without_entities
 from tools.recipe.reading import reading
 from tools.video.lines import SOUNDS, Line
 from tools.video.media import demuxed
@@ -53,4 +52,4 @@ def read_subtitles(path: Path) -> list[Line]:
 
 
 def _plain(row: str) -> str:
-    return _SPEAKER.sub("", one_line(html.unescape(_MARKUP.sub("", row))))
+    return _SPEAKER.sub("", one_line(without_entities(_MARKUP.sub("", row))))

@@ -8,6 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from tools.base.data import data_path
+from tools.base.text import clock
 from tools.cookbook.formats import json_file, json_ld
 from tools.cookbook.formats.documents import MAX_BYTES, Document
 from tools.cookbook.formats.found import Dish, Read, Reads, or_problem
@@ -80,9 +81,7 @@ def _article(dish: Dish, photo_id: str) -> Iterator[str]:
 def _picture(picture: "StepPicture") -> str:
     caption = "Generated picture, not a photo" if picture.generated else "From the video"
     if picture.seconds is not None:
-        hours, rest = divmod(int(picture.seconds), 3600)
-        minutes, seconds = divmod(rest, 60)
-        caption += f" at {hours}:{minutes:02}:{seconds:02}" if hours else f" at {minutes}:{seconds:02}"
+        caption += f" at {clock(picture.seconds)}"
     if not picture.jpeg:
         return f' <span class="moment">({caption.removeprefix("From the video ")})</span>' * (
             picture.seconds is not None

@@ -1,6 +1,5 @@
 """What the formats with named fields share: a recipe from keys and values, and back."""
 
-import html
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,7 +9,7 @@ from typing import Any
 
 from tools.base.data import load_toml
 from tools.base.errors import BadInput
-from tools.base.text import one_line
+from tools.base.text import one_line, without_entities
 from tools.recipe.details import details_from, key_name
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.numbers import as_fraction
@@ -54,7 +53,7 @@ def photo_link(row: Mapping[str, Any]) -> str | None:
 
 
 def without_html(text: str) -> str:
-    return html.unescape(_TAG.sub("", _BREAK.sub("\n", text)))
+    return without_entities(_TAG.sub("", _BREAK.sub("\n", text)))
 
 
 def lines_in(value: Any, clean: Callable[[str], str] = str) -> list[str]:

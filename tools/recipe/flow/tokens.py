@@ -110,7 +110,7 @@ def _settings(step: str, start: int, end: int) -> Iterator[Token]:
         return Token(kind, start + first, start + last, text[first:last], minutes=minutes)
 
     for found in PATTERNS["loose_time"].finditer(text):
-        minutes = WORDS["loose_minutes"][found[0].lower().split()[-1]]
+        minutes = WORDS["loose_minutes"][folded(found[0].upper()).split()[-1]]
         yield token("time", *found.span(), (minutes, minutes))
     for time in durations_in(text):
         yield token("time", time.start, time.end, (time.least, time.most))
