@@ -14,6 +14,7 @@ from typing import Any
 
 from benchmarks.speed.usage import print_table
 from tools.video.actions import Action
+from tools.video.captions import captions_of
 from tools.video.lines import Line
 from tools.video.phrasing import sentences_for
 from tools.video.steps import Narration, grouped
@@ -31,10 +32,13 @@ def half(path: str, name: str) -> list[Video]:
 def lines_of(video: Video) -> list[Line]:
     starts = [line["start"] for line in video["transcript"]]
     ends = [*starts[1:], max(video["duration"], *starts)]
-    return [Line(*span, line["text"]) for *span, line in zip(starts, ends, video["transcript"], strict=True)]
+    return [
+        Line(start, end, line["text"])
+        for start, end, line in zip(starts, ends, video["transcript"], strict=True)
+    ]
 
 
-def lines_with_steps(narration: Narration) -> set[int]:
+def lines_drawn_on(narration: Narration) -> set[int]:
     """Those that gave the recipe an order that is not optional, or an amount."""
     measured = [action for action in narration.actions if any(each.amount for each in action.foods)]
     return {line for action in (*narration.orders, *measured) if not action.optional for line in action.lines}
@@ -67,10 +71,8 @@ def given_boundaries(video: Video, narration: Narration) -> Iterator[str]:
     return map(sentences_for, orders_within(video, narration))
 
 
-def given_boundaries_foods_only(video: Video, narration: Narration) -> Iterator[str]:
-    """The references seldom give a time or a stir, so this leaves out the orders that name no food."""
-    for orders in orders_within(video, narration):
-        yield sentences_for([each for each in orders if each.foods] or orders)
+def given_boundaries_captions(video: Video, narration: Narration) -> list[str]:
+    return captions_of(list(given_boundaries(video, narration)))
 
 
 def own_boundaries(video: Video, narration: Narration) -> Iterator[str]:
@@ -84,29 +86,45 @@ def own_boundaries(video: Video, narration: Narration) -> Iterator[str]:
         yield sentences_for(steps[overlaps.index(max(overlaps))]) if max(overlaps, default=0) > 0 else ""
 
 
+def own_boundaries_captions(video: Video, narration: Narration) -> list[str]:
+    steps = [sentences_for(step) for step in grouped(narration.orders)]
+    captions = dict(zip(steps, captions_of(steps), strict=True))
+    return [captions.get(step, "") for step in own_boundaries(video, narration)]
+
+
 def tokenized(captions: Sequence[str]) -> dict[int, list[str]]:
     return {index: [" ".join(re.findall(r"\w+", each.lower()))] for index, each in enumerate(captions)}
 
 
 def main(path: str, name: str = "test") -> None:
-    from pycocoevalcap.bleu.bleu import Bleu
-    from pycocoevalcap.cider.cider import Cider
-    from pycocoevalcap.meteor.meteor import Meteor
+    from pycocoevalcap.bleu.bleu import Bleu  # type: ignore[import-untyped]
+    from pycocoevalcap.cider.cider import Cider  # type: ignore[import-untyped]
+    from pycocoevalcap.meteor.meteor import Meteor  # type: ignore[import-untyped]
 
     videos = half(path, name)
     read = [(video, Narration.of(lines_of(video))) for video in videos]
-    pairs = [
-        (index in found, bool(line["useful"]))
-        for video, narration in read
-        for found in [lines_with_steps(narration)]
-        for index, line in enumerate(video["transcript"])
-    ]
+    labels = [bool(line["useful"]) for video in videos for line in video["transcript"]]
     references = tokenized([step["caption"] for video in videos for step in video["steps"]])
     found = sum(len(grouped(narration.orders)) for _, narration in read)
-    print(f"{len(videos)} videos, {len(pairs)} lines, {len(references)} steps; Sous finds {found} steps")
-    print(f"Lines that state a step: {f1(pairs)}")
+    print(f"{len(videos)} videos, {len(labels)} lines, {len(references)} steps; Sous finds {found} steps")
+    for title, chosen in (
+        ("Lines that state a step", [narration.step_lines for _, narration in read]),
+        ("Lines that the recipe draws on", [lines_drawn_on(narration) for _, narration in read]),
+    ):
+        marks = [
+            index in lines
+            for video, lines in zip(videos, chosen, strict=True)
+            for index in range(len(video["transcript"]))
+        ]
+        print(f"{title}: {f1(list(zip(marks, labels, strict=True)))}")
     meteor, rows = Meteor(), []
-    for caption in (raw, given_boundaries, given_boundaries_foods_only, own_boundaries):
+    for caption in (
+        raw,
+        given_boundaries,
+        given_boundaries_captions,
+        own_boundaries,
+        own_boundaries_captions,
+    ):
         captions = tokenized([each for pair in read for each in caption(*pair)])
         scores = {
             "BLEU-4": Bleu(4).compute_score(references, captions, verbose=0)[0][3],

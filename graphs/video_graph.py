@@ -22,6 +22,7 @@ from tools.models.whisper import Whisper, default_whisper
 from tools.recipe.recipe import Origin, Recipe
 from tools.video import by_model
 from tools.video.assembly import assemble, title_of
+from tools.video.captions import captions_of
 from tools.video.lines import Line
 from tools.video.listening import listen
 from tools.video.listing import Listing
@@ -141,11 +142,15 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
         notes=(*_caveats(state), *written.recipe.notes),
         origin=Origin("video", made_by, (state.media.path.name,), remarks=state.remarks),
     )
+    captions = captions_of([str(step) for step in recipe.steps])
     pictures = tuple(
         StepPicture(
-            number, state.reel.jpeg(scene.frame) if scene.frame else b"", False, round(scene.start, 1)
+            number,
+            state.reel.captioned(scene.frame, caption) if scene.frame else b"",
+            False,
+            round(scene.start, 1),
         )
-        for number, scene in enumerate(written.scenes, 1)
+        for number, (scene, caption) in enumerate(zip(written.scenes, captions, strict=True), 1)
         if scene
     )
     runtime.context.album.keep(recipe, pictures)

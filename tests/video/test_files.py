@@ -1,9 +1,10 @@
+import io
 import socket
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
 from tests.video.filming import RATE, film, music, silence, worktop
 from tools.base.errors import BadInput
@@ -30,6 +31,8 @@ def test_cuts_are_found_and_blurry_frames_dropped(clip, tmp_path):
         assert reel.cuts == [pytest.approx(4, abs=0.3)]
         assert reel.sharp(4.2, 5.9, 3) == []
         assert reel.picture(reel.sharp(4.2, 8, 1)[0]).size == (320, 180)
+        captioned = reel.captioned(reel.frames[0], "Add the crème fraîche.")
+        assert Image.open(io.BytesIO(captioned)).info["comment"].decode() == "Add the crème fraîche."
 
 
 def test_a_frame_of_only_a_person_is_passed_over(clip, tmp_path):

@@ -57,6 +57,7 @@ def test_a_narrated_portrait_video(tmp_path):
         frame = Image.open(io.BytesIO(Path(moment["frame"]).read_bytes()))
         assert moment["seconds"] == pytest.approx(start, abs=1)
         assert sharpness(frame) > BLURRY
+        assert frame.info["comment"].split()[0].decode() == data["steps"][moment["step"] - 1].split()[0]
         assert np.abs(np.asarray(frame, float) - np.asarray(picture)).mean() < 15
 
 

@@ -15,6 +15,7 @@ SOON = 12
 """Within this many seconds, what is said still belongs to the last order."""
 _PREDICATES, _NEGATIONS, _PARTICLES = map(word_set, ("predicates", "negations", "particles"))
 _WAITS, _BEFORE_A_TIME = word_set("waits"), word_set("before_a_time")
+_PAST = ("ago", "earlier")
 _PLURAL = ("them", "these", "those", "em")
 _USUAL_PREPOSITION = {"time": "for", "temperature": "at", "heat": "over"}
 
@@ -148,6 +149,7 @@ class _Reader:
             )
         elif action and word in PRONOUNS and not (action.things or self._preposition):
             action.pronoun = "them" if word in _PLURAL else word if word == "everything" else "it"
+            action.objects += self._food_just_named(index)
         elif word in PREPOSITIONS or word in _PARTICLES:
             self._preposition = word if word in PREPOSITIONS else self._preposition
             if action and f"{action.verb} {word}" in SPEECH["phrasal_verbs"] and not action.phrases:
@@ -157,11 +159,22 @@ class _Reader:
                 if not (is_a_place and action.verb != "turn") and not (word == "in" and action.objects):
                     action.particle, self._preposition = word, ""
 
+    def _food_just_named(self, pronoun: int) -> list[Term]:
+        """In "here are the pitas and cut them", the food that no action has taken."""
+        if pronoun < 3 or self._terms[pronoun - 2].text != "and":
+            return []
+        food = self._terms[pronoun - 3]
+        is_taken = any(each.start == food.start for action in self._actions[-3:] for each in action.foods)
+        is_ruled_out = not _NEGATIONS.isdisjoint(self._grammar.before(pronoun - 3, 7))
+        return [food] if food.food and not (is_taken or is_ruled_out) else []
+
     def _thing(self, index: int, preposition: str) -> None:
         term, action = self._terms[index], self._open
         if term.kind == "amount":
             term = self._lone_amount(index, preposition)
         if term.kind == "amount" or (term.kind == "size" and not preposition):
+            return
+        if term.kind == "time" and preposition != "for" and self._grammar.after(index).text in _PAST:
             return
         if term.kind in _USUAL_PREPOSITION:
             # "That will take ten minutes" gives the last order's time; "after ten minutes" does not.
@@ -191,12 +204,11 @@ class _Reader:
 
     def _lone_food(self, index: int, preposition: str) -> None:
         term, starts = self._terms[index], not preposition and self._grammar.starts_clause(index)
-        if starts or is_measured(term.amount):
+        is_exact = is_measured(term.amount) or bool(term.amount and term.amount.text == "½")
+        if starts or is_exact:
             self._begin("", index)
             if self._open:
-                self._open.in_passing = (
-                    self._has_remark and not self._has_order and not is_measured(term.amount)
-                )
+                self._open.in_passing = self._has_remark and not self._has_order and not is_exact
                 _attach(self._open, "", term)
 
     def _lone_amount(self, index: int, preposition: str) -> Term:

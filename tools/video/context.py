@@ -57,7 +57,7 @@ class _Worktop:
             self.has_begun |= self._note_vessel(action)
             action.phrases = [each for each in action.phrases if each.things[0].kind == "food"]
         if action.verb in ("", HAVE):
-            if action.foods and not action.optional:
+            if action.foods and not (action.optional or action.forbidden):
                 self.done.append(replace(action, implied=self._as_added(action) if self.has_begun else None))
         elif is_order(action) and not self._is_echo(action):
             self._place(action)

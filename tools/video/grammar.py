@@ -17,6 +17,7 @@ REMARKS, PRONOUNS, PREPOSITIONS, MANNERS = map(word_set, ("remarks", "pronouns",
 _LEADS, _GERUND_LEADS, _NOT_BEFORE_TO = map(word_set, ("leads", "gerund_leads", "not_before_to"))
 _PLAIN, _FINISHES, _ENDS_UNTIL = map(word_set, ("plain_verbs", "finishing_verbs", "ends_until"))
 _DOUBTFUL, _STATES = flow_words("doubtful_verbs") | word_set("doubtful_verbs"), flow_words("states")
+_WHOLE = word_set("whole_verbs")
 _PASSED_OVER = FILLERS | MANNERS
 _AUXILIARIES = frozenset({"will", "can", "to", "going", "would"})
 _DANGLING = (DETERMINERS | _LEADS | PREPOSITIONS | REMARKS | PRONOUNS) - {"through", "over"}
@@ -78,6 +79,7 @@ class Grammar:
         if verb in _DOUBTFUL or term.kind != "word":
             has_object |= after.text in ("with", "in", "into", "onto", "together", "for", "until")
             has_object |= after.text == "and" and last == "then"
+            has_object |= after.kind == "stop" and last in (".", "then") and verb in _WHOLE
             is_listed = (
                 last in ("and", ",") and after.kind == "food" and verb in _DOUBTFUL and not after.article
             )
@@ -126,4 +128,7 @@ class Grammar:
                 words += filter(None, (term.article, term.described, term.text))
         while words and words[-1] in _DANGLING:
             words.pop()
-        return " ".join(words), index
+        last = self.terms[index]
+        if last.kind == "food" and words == list(filter(None, (last.article, last.described, last.text))):
+            return "", index - 1  # "Until the chicken" tells nothing.
+        return " ".join(words[words[:1] in (["is"], ["are"]) :]), index

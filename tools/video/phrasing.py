@@ -36,21 +36,21 @@ def name_of(food: Term) -> str:
 
 def sentences_for(actions: Sequence[Action], with_amounts: Container[Term] = ()) -> str:
     """A food's amount is in the list, so it is written only for those in `with_amounts`."""
-    clauses = list(dict.fromkeys(_clause(each, with_amounts) for each in _without_repeats(_merged(actions))))
+    clauses = list(dict.fromkeys(_clause(each, with_amounts) for each in _without_repeats(merged(actions))))
     pairs = (" and ".join(clauses[start : start + 2]) for start in range(0, len(clauses), 2))
     return " ".join(f"{capitalized(pair)}." for pair in pairs)
 
 
-def _merged(actions: Sequence[Action]) -> list[Action]:
+def merged(actions: Sequence[Action]) -> list[Action]:
     """ "Add the salt. Add the pepper" is one order, and so is an order that is said twice."""
-    merged: list[Action] = []
+    done: list[Action] = []
     for action in actions:
-        last = merged[-1] if merged else None
+        last = done[-1] if done else None
         if last and _is_one(last, action):
             said = {each.text for phrase in last.phrases for each in phrase.things}
             if any(each.kind == "tool" for each in last.things):
                 said |= {each.text for each in action.things if not each.is_said}
-            merged[-1] = replace(
+            done[-1] = replace(
                 last,
                 objects=[*last.objects, *action.objects],
                 phrases=[
@@ -60,8 +60,8 @@ def _merged(actions: Sequence[Action]) -> list[Action]:
                 until=last.until or action.until,
             )
         else:
-            merged.append(action)
-    return merged
+            done.append(action)
+    return done
 
 
 def _without_repeats(actions: Sequence[Action]) -> Iterator[Action]:
@@ -99,7 +99,8 @@ def _is_one(first: Action, second: Action) -> bool:
 
 def _clause(action: Action, with_amounts: Container[Term]) -> str:
     verb, particle = action.verb, action.particle
-    objects = _things(action.objects, with_amounts)
+    action, others = _with_alternatives(action, with_amounts)
+    objects = _things(action.objects, with_amounts, others)
     needs_object = not objects and (
         verb not in _INTRANSITIVE or action.pronoun == "everything" or particle in ("in", "over")
     )
@@ -110,16 +111,13 @@ def _clause(action: Action, with_amounts: Container[Term]) -> str:
         words = [verb, particle, objects]
     else:
         words = [verb, objects, particle]
-    phrases = sorted(
-        action.phrases,
-        key=lambda each: -1 if each.preposition == "or" else _ORDER.get(each.things[0].kind, 0),
-    )
+    phrases = sorted(action.phrases, key=lambda each: _ORDER.get(each.things[0].kind, 0))
     is_early = action.manner in ("finely", "thinly", "gently", "slowly", "gradually", "lightly")
     parts = (
         "do not" * action.forbidden,
         action.manner * is_early,
         *words,
-        *dict.fromkeys(_phrase(action, each, with_amounts) for each in phrases),
+        *dict.fromkeys(_phrase(action, each, with_amounts, others) for each in phrases),
         action.manner * (not is_early),
         action.until and f"until {action.until}",
         "(optional)" * action.optional,
@@ -127,7 +125,21 @@ def _clause(action: Action, with_amounts: Container[Term]) -> str:
     return " ".join(filter(None, parts))
 
 
-def _phrase(action: Action, phrase: Phrase, with_amounts: Container[Term]) -> str:
+def _with_alternatives(action: Action, with_amounts: Container[Term]) -> tuple[Action, dict[Term, str]]:
+    """Without its "or" phrases, and their words by the food that each stands in for."""
+    choices = [each for each in action.phrases if each.preposition == "or"]
+    action = replace(action, phrases=[each for each in action.phrases if each not in choices])
+    others: dict[Term, str] = {}
+    for choice in choices:
+        if earlier := [each for each in action.foods if each.start < choice.things[0].start]:
+            first = max(earlier, key=lambda each: each.start)
+            others[first] = f"{others.get(first, '')} or {_things(choice.things, with_amounts, {})}"
+        else:
+            action = replace(action, objects=[*action.objects, *choice.things])
+    return action, others
+
+
+def _phrase(action: Action, phrase: Phrase, with_amounts: Container[Term], others: dict[Term, str]) -> str:
     preposition, first = phrase.preposition, phrase.things[0]
     if first.kind in ("time", "temperature") and first.unclear:
         heard = "" if UNCLEAR in first.text else f"{preposition} {_thing(first)} "
@@ -138,16 +150,19 @@ def _phrase(action: Action, phrase: Phrase, with_amounts: Container[Term]) -> st
         preposition = "from"
     if first.kind == "temperature" and action.verb in ("preheat", "heat", "turn", "set"):
         preposition = "to"
-    return f"{preposition} {_things(phrase.things, with_amounts)}"
+    return f"{preposition} {_things(phrase.things, with_amounts, others)}"
 
 
-def _things(things: Sequence[Term], with_amounts: Container[Term]) -> str:
+def _things(things: Sequence[Term], with_amounts: Container[Term], others: dict[Term, str]) -> str:
     names: dict[object, str] = {}
     for each in things:
         if each.amount and each in with_amounts:
-            names[each] = f"{written_amount(each.amount)} {each.text}"
+            key: object = each
+            names[key] = f"{written_amount(each.amount)} {each.text}"
         else:
-            names.setdefault((each.food, each.text.split()[-1][:3]), _thing(each, is_first=not names))
+            key = each.food, each.text.split()[-1][:3]
+            names.setdefault(key, _thing(each, is_first=not names))
+        names[key] += others.get(each, "")
     return joined(names.values())
 
 

@@ -82,6 +82,12 @@ class Reel:
         self._spool.seek(frame.offset)
         return self._spool.read(frame.size)
 
+    def captioned(self, frame: Frame, caption: str) -> bytes:
+        """The JPEG, with the caption as its comment."""
+        jpeg = io.BytesIO()
+        self.picture(frame).save(jpeg, "JPEG", quality="keep", comment=caption.encode())
+        return jpeg.getvalue()
+
     def picture(self, frame: Frame) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg(frame)))
 

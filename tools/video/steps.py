@@ -9,6 +9,7 @@ from tools.video.context import in_context, is_adding
 from tools.video.grammar import HAVE
 from tools.video.lines import Line
 from tools.video.names import is_measured, named
+from tools.video.salience import lines_stating_steps, without_asides
 from tools.video.script import Script
 from tools.video.terms import Term, plain_script, terms_of
 
@@ -22,12 +23,16 @@ class Narration:
     script: Script
     terms: Sequence[Term]
     actions: Sequence[Action]
+    step_lines: frozenset[int]
+    """The lines that state a step, whether or not an order could be made of their words."""
 
     @classmethod
     def of(cls, lines: Sequence[Line]) -> "Narration":
         script = plain_script(lines)
         terms = named(terms_of(script))
-        return cls(script, terms, in_context(actions_in(script, terms)))
+        actions = in_context(actions_in(script, terms))
+        step_lines = lines_stating_steps(lines, terms, actions)
+        return cls(script, terms, list(without_asides(actions, step_lines)), step_lines)
 
     @property
     def orders(self) -> list[Action]:
