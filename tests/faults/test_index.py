@@ -98,3 +98,17 @@ def test_old_versions_of_a_recipe_do_not_crowd_out_the_others(home, tmp_path):
             (tmp_path / "a.md").write_text(Recipe.from_lines(title(1), [f"{eggs} eggs"], ["Boil."]).to_text())
             sous.cookbook.add(tmp_path / "a.md")
         assert indexed(sous, title(1), 2) == [title(1), title(2)]
+
+
+def test_a_new_graph_keeps_no_stray_memory_and_is_whole_once_it_is_saved(home):
+    with open_home(home) as sous:
+        sous.cookbook.add(write_dishes(home.parent / "few.jsonl", range(3)))
+        assert_whole(sous, range(3))
+        files = [*home.rglob("data_level0.bin"), *home.rglob("length.bin")]
+        assert files and not any(file.read_bytes() for file in files)
+        sous.cookbook.add(write_dishes(home.parent / "many.jsonl", range(3, 1100)), index=False)
+        sous.index()
+        built = builds(home)
+    with open_home(home) as sous:
+        assert_whole(sous, range(1100))
+    assert builds(home) == built and any(home.rglob("*.pickle"))

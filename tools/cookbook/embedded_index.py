@@ -6,6 +6,7 @@ process reopens the store when the stamp shows that another has written to it.
 
 import atexit
 import json
+import os
 import shutil
 import tempfile
 import threading
@@ -134,7 +135,16 @@ class EmbeddedIndex:
             raise DamagedIndex(
                 f"Cannot use the index in {self._folder}, so check that its disk has room: {error}"
             ) from error
+        finally:
+            self._blank_unsaved_graphs()
         self._restamp(files=self._files())
+
+    def _blank_unsaved_graphs(self) -> None:
+        """Chroma fills a new graph's files with uninitialised memory, which may hold a key. It never reads that."""
+        for file in self._folder.glob("*/*/*.bin"):
+            is_filler = file.name in ("data_level0.bin", "length.bin") and file.stat().st_size
+            if is_filler and not any(file.parent.glob("*.pickle")):
+                os.truncate(file, 0)
 
     def _collection(self, name: str) -> Any:
         if name not in self._collections:
