@@ -232,8 +232,12 @@ def test_json_that_loops_is_stopped(llava):
 
 
 @pytest.mark.parametrize(("precision", "error"), [("8bit", 0.1), ("4bit", 0.45)])
-def test_bitsandbytes_quantizes_the_language_model_alone(llava, small_llava, disc, precision, error):
+def test_bitsandbytes_quantizes_the_language_model_alone(
+    llava, small_llava, disc, precision, error, monkeypatch
+):
     bitsandbytes = pytest.importorskip("bitsandbytes")
+    # Its kernel for CPUs with bfloat16 needs wider layers than this model's.
+    monkeypatch.setattr("bitsandbytes.nn.modules.has_avx512bf16", lambda: False)
 
     folder, cpu = small_llava[0], torch.device("cpu")
     model = load_with_bitsandbytes(folder, cpu, None, precision)
