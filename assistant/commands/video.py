@@ -32,6 +32,7 @@ def video(
 ) -> None:
     """Make a recipe from a video. Subtitles beside it (.srt or .vtt) are read in place of its sound."""
     from graphs.wording import NO_LINKS, provenance, step_times
+    from tools.video.captions import captions_of
 
     if "://" in file:
         raise Declined(NO_LINKS)
@@ -48,8 +49,15 @@ def video(
     }
     remarks = recipe.origin.remarks if recipe.origin else ()
     notes = (*recipe.notes, *remarks, *warnings, step_times(pictures), provenance(recipe))
+    captions = captions_of(list(map(str, recipe.steps)))
     moments = [
-        {"step": each.step, "seconds": each.seconds, "frame": written.get(each.step)} for each in pictures
+        {
+            "step": each.step,
+            "seconds": each.seconds,
+            "caption": captions[each.step - 1],
+            "frame": written.get(each.step),
+        }
+        for each in pictures
     ]
     data = output.recipe_data(recipe) | {"moments": moments, "warnings": warnings}
     output.result(replace(recipe, notes=notes), data, as_json=as_json)

@@ -117,7 +117,12 @@ def test_the_command(note, tmp_path):
     text = run("video", note)
     assert "In the video: step 1 at 0:11, step 2 at 0:21, step 3 at 0:31." in text
     data = json.loads(run("video", note, "--json"))
-    assert data["moments"][0] == {"step": 1, "seconds": 11, "frame": None}
+    assert data["moments"][1] == {
+        "step": 2,
+        "seconds": 21,
+        "caption": "Melt the butter in a pan.",
+        "frame": None,
+    }
     assert "milk and butter" in data["warnings"][0] and data["warnings"][0] in text
     (tmp_path / "step-01.jpg").touch()
     with pytest.raises(BadInput, match="exists already"):
