@@ -15,9 +15,10 @@ from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions, slash_command
-from graphs.guarding import guarded
+from graphs.guarding import busy_with, guarded, guarded_undo
 from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, is_only_news, listen
+from graphs.rewording import reworded
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
 from graphs.second_opinion import names_another_dish, reconsidered
@@ -51,6 +52,7 @@ _MISTAKEN_FOR_NEWS = {
     Intent.COOK,
     Intent.SHOPPING,
 }
+_ASIDES = {Intent.QUESTION, Intent.NUTRITION, Intent.CHAT}
 _SUIT_EVERYONE = "fix the recipe"
 _READS_PHOTOS = {Intent.RECIPE, Intent.INGREDIENTS, Intent.SEARCH}
 
@@ -81,7 +83,7 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     requests = None if turn.attachments else _follow_up(turn, words)
     if requests is not None:
         return {"words": words, "requests": requests}
-    routing = _routed(turn, words)
+    routing = reworded(turn, _routed(turn, words))
     return {
         "words": words,
         "requests": routing.requests,
@@ -126,9 +128,11 @@ def _goes_the_same_way(words: str, earlier: str) -> bool:
     return len(ways) == 1 and (mentions(ways[0], words) or "further" in words.lower())
 
 
-def route(kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | None) -> Routing:
+def route(
+    kitchen: Kitchen, text: str, *, has_recipe: bool, attachment: str | None, likely: Sequence[Intent] = ()
+) -> Routing:
     """The classifier first; a model that calls tools takes what it is unsure of."""
-    routing = kitchen.router.route(text, has_recipe=has_recipe, attachment=attachment)
+    routing = kitchen.router.route(text, has_recipe=has_recipe, attachment=attachment, likely=likely)
     names_foods = [request.intent for request in routing.requests] == [Intent.INGREDIENTS]
     if (
         attachment == "photo"
@@ -156,7 +160,9 @@ def _routed(turn: Turn, words: str) -> Routing:
     if kind == "photo" and turn.version and picturing.is_own_photo(words):
         return Routing((Request(Intent.IMAGES, words),), True, None)
     text = " ".join((words, *(str(each.source) for each in turn.attachments if each.kind == "url")))
-    routing = route(turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind)
+    routing = route(
+        turn.kitchen, text, has_recipe=turn.version is not None, attachment=kind, likely=busy_with(turn)
+    )
     if turn.version and not kind:
         routing = _beside_the_recipe(turn, routing, words)
     requests, waiting = routing.requests, turn.before.waiting
@@ -171,8 +177,10 @@ def _routed(turn: Turn, words: str) -> Routing:
 
 
 def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
+    if len(routing.requests) == 1 and mentions("renames", words):
+        return Routing((Request(Intent.CUSTOMIZE, words),), True, None)  # A title may hold any words.
     if undoing := as_undo(turn, routing, words):
-        return Routing(undoing, True, None)
+        return guarded_undo(turn, routing, undoing, words)
     is_change = all(request.intent in CHANGES for request in routing.requests)
     if is_change and names_another_dish(words, turn.recipe, turn.kitchen.cookbook):
         return Routing((Request(Intent.RECIPE, words),), True, None)
@@ -241,6 +249,8 @@ def act(state: State, runtime: Runtime[Turn]) -> Update:
     check_cancelled()
     if request.intent in CHANGES and not turn.edits and not turn.before.just_told:
         turn.dialogue.just_did = "nothing"
+    if request.intent in _ASIDES and turn.before.just_did in ("shopping", "list"):
+        turn.dialogue.just_did = turn.dialogue.just_did or "aside"
     try:
         # The danger may be in another part of the message: "it's for the baby, use honey".
         if request.intent in CHANGES and turn.version and (danger := unsafe_reason(turn.recipe, state.words)):

@@ -13,6 +13,7 @@ from graphs.coding import code, plan_answer
 from graphs.cooking import cook
 from graphs.filing import import_, save
 from graphs.follow_ups import PURPOSES, mentions
+from graphs.guarding import busy_with
 from graphs.picturing import images
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
@@ -170,8 +171,12 @@ def chat(turn: Turn, request: str) -> None:
             *(f"/{intent}  {purpose}" for intent, purpose in PURPOSES.items() if intent is not Intent.CHAT)
         )
         turn.say("Also /redo, /forget and /help.")
+    elif turn.version and mentions("praise", request) and not mentions("a_question", request):
+        turn.say("Glad to hear it.")
     elif re.search(r"\b(?:thank\w*|thx|cheers|ta|bye|goodbye|great|perfect|lovely|nice)\b", request, re.I):
         turn.say("Happy cooking.")
+    elif (busy := busy_with(turn)) and not mentions("a_question", request):
+        turn.say(f"I'm here when you need {'the list' if Intent.SHOPPING in busy else 'the next step'}.")
     elif not turn.notices:
         hint = (
             "Ask about this recipe or tell me what to change"

@@ -36,7 +36,7 @@ _HOW = (
 def cook(turn: Turn, request: str) -> None:
     """Cook the open recipe step by step, with timers."""
     turn.store()  # A place refers to a stored version.
-    stove = _stove(turn)
+    stove = stove_of(turn)
     move, orders = read_orders(with_timer_said(request, stove.timers.all()) or request)
     # "Start the timer, then next" means this step's timer, and "next, and start the timer" the next one's.
     first = next(iter(clauses_in(request)), None)
@@ -65,7 +65,7 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """What the words ask for, where they are plainly meant for this tool. None leaves them to the router."""
     if len(words) > _LONGEST_ORDER:
         return None
-    stove = _stove(turn)
+    stove = stove_of(turn)
     timers, cooking = stove.timers.all(), stove.step() is not None or turn.before.just_did == "finished"
     if answered := _answered(turn, words, [each.name for each in timers]):
         return (Request(Intent.COOK, answered),)
@@ -142,7 +142,7 @@ def _second_thought(words: str) -> str:
     return f"{found['length']} minutes" if found else ""
 
 
-def _stove(turn: Turn) -> Stove:
+def stove_of(turn: Turn) -> Stove:
     return Stove(turn.kitchen.database, turn.conversation, turn.dialogue.version)
 
 
@@ -155,8 +155,10 @@ def _implied(turn: Turn, stove: Stove, request: str) -> Move:
         for card in sorted(cards_of(turn.recipe), key=lambda card: card.number <= (step or 0)):
             if best_named(part["name"], [card.text]):
                 return Move("step", card.number)
-    if not (step and request and all(map(is_report, clauses))):
+    if not (step and request):
         return Move("start")
+    if not all(map(is_report, clauses)):
+        return Move("stay")
     ending = re.split(r"[.;] |\bthen\b", turn.recipe.steps[step - 1].text)[-1]
     is_last = all(best_named(text[each.start : each.end], [ending]) for each in find_foods(text))
     return Move("next" if is_last and any(map(PATTERNS["finished"].fullmatch, clauses)) else "stay")

@@ -2,9 +2,9 @@
 
 import re
 
-from graphs.follow_ups import mentions
+from graphs.cooking import stove_of
+from graphs.follow_ups import is_just, mentions
 from graphs.routing.intents import Intent, Request, Routing
-from graphs.stove import Stove
 from graphs.turn import Turn
 from tools.cook.orders import gives_a_time
 from tools.household.statements import restrictions_told
@@ -14,15 +14,43 @@ from tools.recipe.words import stems
 _EDITS = (Intent.CUSTOMIZE, Intent.SCALE)
 
 
+def busy_with(turn: Turn) -> list[Intent]:
+    stove = stove_of(turn)
+    is_busy = {Intent.SHOPPING: _is_shopping(turn), Intent.COOK: stove.step() or stove.timers.all()}
+    return [intent for intent, busy in is_busy.items() if busy]
+
+
+def guarded_undo(turn: Turn, routing: Routing, undoing: tuple[Request, ...], words: str) -> Routing:
+    """ "Read it back" and "back up one" need not be about an edit."""
+    busy = busy_with(turn)
+    is_outright = len(undoing) > 1 or any(mentions(sign, words) for sign in ("undoes", "redo", "original"))
+    if is_outright or not busy:
+        return Routing(undoing, True, None)
+    is_recent = turn.before.just_did in ("change", "undo", "nothing")
+    if is_recent or mentions("of_the_recipe", words):
+        is_in_doubt = all(each.intent in busy for each in routing.requests) and not is_just("regrets", words)
+        return Routing(undoing, not is_in_doubt, busy[0] if is_in_doubt else None)
+    return Routing(undoing, False, busy[0])
+
+
 def guarded(turn: Turn, routing: Routing, words: str) -> Routing:
+    intents = {each.intent for each in routing.requests}
+    if (is_just("skips_a_step", words) and not stove_of(turn).step()) or (
+        intents == {Intent.SHOPPING} and mentions("edits_the_ingredients", words)
+    ):
+        return Routing((Request(Intent.CUSTOMIZE, words),), True, None)
+    if intents == {Intent.SHOPPING} and mentions("updates_the_list", words) and mentions("batch", words):
+        routing = Routing((Request(Intent.SCALE, words),), True, None)
+    if intents == {Intent.UNDO} and not mentions("undoes", words) and (busy := busy_with(turn)):
+        return Routing((Request(busy[0], words),), True, None)  # There is no edit to take back.
     edits = [each for each in routing.requests if each.intent in _EDITS]
     if not edits or any(told.restriction.person for told in restrictions_told(words)):
         return routing
     if mentions("updates_the_list", words) and all(each in edits for each in routing.requests):
         return Routing((*edits, Request(Intent.SHOPPING, "update the list")), True, None)
-    if turn.before.just_did in ("shopping", "list") and _may_be_about_the_list(turn, words):
+    if _is_shopping(turn) and _may_be_about_the_list(turn, words):
         return Routing((Request(edits[0].intent, words),), False, Intent.SHOPPING)
-    is_cooking = Stove(turn.kitchen.database, turn.conversation, turn.dialogue.version).step()
+    is_cooking = stove_of(turn).step()
     remarks = [
         each for each in edits if mentions("a_timer", each.text) or (is_cooking and _is_a_remark(turn, each))
     ]
@@ -30,7 +58,7 @@ def guarded(turn: Turn, routing: Routing, words: str) -> Routing:
         others = [each for each in routing.requests if each not in remarks and each.intent is not Intent.COOK]
         for_the_stove = ", ".join(each.text for each in routing.requests if each not in others)
         return Routing((*others, Request(Intent.COOK, for_the_stove)), True, None)
-    if is_cooking and not _asks(words):
+    if is_cooking and not _asks_outright(words):
         return Routing((Request(edits[0].intent, words),), False, Intent.COOK)
     return routing
 
@@ -39,7 +67,15 @@ def _may_be_about_the_list(turn: Turn, words: str) -> bool:
     places = " ".join(re.findall(r"\b(?:to|in|into|from|out of) the (\w+)", words, re.I))
     names_the_dish = not set(stems(places)).isdisjoint(stems(turn.recipe.title))
     is_for_the_recipe = names_the_dish or mentions("of_the_recipe", words) or mentions("batch", words)
-    return bool(find_foods(words)) and not is_for_the_recipe
+    return not _asks_outright(words) or (bool(find_foods(words)) and not is_for_the_recipe)
+
+
+def _is_shopping(turn: Turn) -> bool:
+    return turn.before.just_did in ("shopping", "list", "aside")
+
+
+def _asks_outright(words: str) -> bool:
+    return any(mentions(sign, words) for sign in ("asks_outright", "batch", "edit_it"))
 
 
 def _asks(words: str) -> bool:

@@ -21,6 +21,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _ONLY_LOOKS = (Intent.QUESTION, Intent.NUTRITION, Intent.CHAT, Intent.SEARCH)
+_MISTAKEN_FOR_UNITS = {Intent.QUESTION, Intent.SHOPPING, Intent.INGREDIENTS, Intent.CONVERT}
 _MISTAKEN_FOR_STOCK = {Intent.SCALE, Intent.CUSTOMIZE, Intent.RECIPE, Intent.INGREDIENTS, *_ONLY_LOOKS}
 
 
@@ -39,6 +40,8 @@ def reconsidered(routing: Routing, words: str, trials: Trials) -> Routing:
 def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | None:
     """The messages whose wording outweighs whatever the router made of them."""
     intents = {request.intent for request in routing.requests}
+    if Intent.REMEMBER not in intents and mentions("asks_if_it_works", words):
+        return Intent.QUESTION
     if intents == {Intent.SCALE, Intent.CUSTOMIZE} and mentions("spares_a_food", words):
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
     if intents == {Intent.RECIPE, Intent.SCALE} and mentions("fits_the_rest", words):
@@ -57,7 +60,8 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         )
         if is_all_of_it and Intent.SCALE not in intents and trials.makes_sense(Intent.CONVERT, words):
             return Intent.CONVERT
-    if _is_one_list_to_convert(routing.requests):
+    names_foods = mentions("only_names", words) and find_foods(words) and intents <= _MISTAKEN_FOR_UNITS
+    if _is_one_list_to_convert(routing.requests) or (names_foods and mentions("ends_in_units", words)):
         return Intent.CONVERT
     if (len(intents) == 1 and mentions("asks_for_a_cue", words)) or (
         intents == {Intent.COOK} and mentions("asks_a_fact", words)

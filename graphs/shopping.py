@@ -51,7 +51,8 @@ def shopping(turn: Turn, request: str) -> None:
     """Make, change or show the shopping list."""
     turn.store()  # A dish is known by its first stored version.
     if not (actions := [each for each in actions_in(request) if each.name]):
-        is_unread = PATTERNS["unwanted"].search(plain(request)) or _names_other_food(turn, request)
+        is_wanted = PATTERNS["of_buying"].search(request) and not PATTERNS["unwanted"].search(plain(request))
+        is_unread = not is_wanted or _names_other_food(turn, request)
         turn.say('I changed nothing. Say "add", "remove" or "tick off", and what.' if is_unread else "")
         actions = [Action("show" if is_unread else "make")]
     try:

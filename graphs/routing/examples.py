@@ -2,12 +2,14 @@
 
 A line is one message, with `\\n` for a line break. It may begin with its context in braces: `open` or
 `closed` where the meaning depends on whether a recipe is open, and the kind of attachment. In a
-labelled file the intents come first, before a colon, and `|` marks where each later request begins.
+labelled file the intents come first, before a colon, and `|` marks where each later request begins. A heading
+`# sense: next` says what the lines under it want of their tool.
 """
 
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -40,6 +42,15 @@ class Example:
 def training_examples() -> list[Example]:
     singles = [_example(line, intent) for intent in Intent for line in lines_in(_FOLDER / f"{intent}.txt")]
     return singles + read_labelled(_SEVERAL)
+
+
+@cache
+def examples_by_sense(intent: Intent) -> dict[str, list[str]]:
+    _, *sections = (_FOLDER / f"{intent}.txt").read_text("utf-8").split("# sense: ")
+    return {
+        sense: [_example(line, intent).text for line in lines if line]
+        for sense, *lines in map(str.splitlines, sections)
+    }
 
 
 def read_labelled(path: Path) -> list[Example]:

@@ -14,6 +14,7 @@ from graphs.routing.examples import training_examples
 from graphs.routing.features import Floats, verdict_features
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.routing.message import KNOWLEDGE, Message
+from graphs.routing.senses import SHIPPED_SENSES, Sense, Senses, senses_key
 from graphs.routing.weights import SHIPPED, Stored, Weights, weights_key
 from tools.base.job import Progress, report
 from tools.household.mentions import Mention
@@ -28,6 +29,8 @@ _LEAST_TO_ACT = 0.35
 _LEAST_TO_CHANGE = 0.45
 _QUESTION_THAT_STOPS_A_CHANGE = 0.15
 _LEAST_RUNNER_UP = 0.05
+_ODDS_OF_LIKELY = 3
+_PLAIN_CUT = -1
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,10 @@ class _Reading:
         second = np.argsort(self.chances)[-2]
         return _INTENTS[second] if self.chances[second] >= _LEAST_RUNNER_UP or not self.sure else None
 
+    def favouring(self, intents: Sequence[Intent]) -> "_Reading":
+        chances = self.chances * [_ODDS_OF_LIKELY if each in intents else 1 for each in _INTENTS]
+        return _Reading(self.message, chances / chances.sum())
+
     def among(self, intents: list[Intent]) -> "_Reading":
         chances = self.chances * np.isin(_INTENTS, intents)
         return _Reading(self.message, chances / chances.sum())
@@ -66,14 +73,19 @@ class Router:
         self._encoder = encoder
         self._cache = cache
 
-    def route(self, text: str, *, has_recipe: bool, attachment: str | None = None) -> Routing:
-        """`attachment` is "photo", "video", "url" or "file"; the text may hold its path or address."""
+    def route(
+        self, text: str, *, has_recipe: bool, attachment: str | None = None, likely: Sequence[Intent] = ()
+    ) -> Routing:
+        """`attachment` is "photo", "video", "url" or "file"; the text may hold its path or address.
+
+        `likely` are the intents of what the cook is busy with, which win a close call.
+        """
         message = Message(text, has_recipe, attachment)
         if not message.words:
             return Routing((Request(message.expected[0] if attachment else Intent.CHAT, text),), True, None)
         whole, readings = self._read(message)
         if len(readings) == 1 or all(reading.intent not in message.expected for reading in readings):
-            readings = [whole.among(message.expected)]
+            readings = [whole.favouring(likely).among(message.expected)]
         doubtful = min(readings, key=lambda reading: (reading.sure, reading.chances.max()))
         requests = tuple(Request(reading.intent, reading.message.text) for reading in readings)
         return Routing(requests, doubtful.sure, doubtful.runner_up)
@@ -90,7 +102,7 @@ class Router:
     def _divided(self, part: _Reading) -> list[_Reading]:
         """A third request is rare, so only plain wording is followed up."""
         likeliest = self._weights.likeliest_cut(part.message)
-        return self._read(part.message)[1] if likeliest and likeliest[1] > 0 else [part]
+        return self._read(part.message)[1] if likeliest and likeliest[1] > _PLAIN_CUT else [part]
 
     def _are_two(self, wording: float, whole: _Reading, first: _Reading, second: _Reading) -> bool:
         if first.intent == second.intent or Intent.CHAT in (first.intent, second.intent):
@@ -104,6 +116,11 @@ class Router:
             _Reading(message, self._weights.chances(message, vector))
             for message, vector in zip(messages, vectors, strict=True)
         ]
+
+    def sense(self, intent: Intent, text: str) -> Sense:
+        """For `cook` and `shopping` only."""
+        message = Message(text, True)
+        return self._senses.likeliest(intent, message, self._encoder.encode([message.gist])[0])
 
     def chances_of_harm(self, mentions: Sequence[Mention]) -> list[float]:
         """For each food, the chance that the message says someone must not eat it."""
@@ -126,6 +143,15 @@ class Router:
             return fit_avoidance(self._encoder)
 
         return self._stored(Avoidance, SHIPPED_AVOIDANCE, avoidance_key(self._encoder.name), refit)
+
+    @cached_property
+    def _senses(self) -> Senses:
+        def refit() -> Senses:
+            from graphs.routing.train import fit_senses
+
+            return fit_senses(self._encoder)
+
+        return self._stored(Senses, SHIPPED_SENSES, senses_key(self._encoder.name), refit)
 
     def _stored(self, kind: type[_Fitted], shipped: Path, key: str, refit: Callable[[], _Fitted]) -> _Fitted:
         cached = self._cache / f"router-{key}.npz"

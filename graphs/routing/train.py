@@ -17,10 +17,11 @@ from graphs.routing.avoidance import (
     mention_features,
     routed_mentions,
 )
-from graphs.routing.examples import Example, training_examples
+from graphs.routing.examples import Example, examples_by_sense, training_examples
 from graphs.routing.features import Features, Floats, cut_features, message_features, verdict_features
 from graphs.routing.intents import Intent
 from graphs.routing.message import KNOWLEDGE, Cut, Message
+from graphs.routing.senses import SHIPPED_SENSES, Senses, senses_key
 from graphs.routing.weights import SHIPPED, Linear, Weights, weights_key
 from tools.base.job import check_cancelled
 from tools.models.interfaces import TextEncoder
@@ -158,6 +159,21 @@ def fit_avoidance(encoder: TextEncoder) -> Avoidance:
     return Avoidance(replace(model, dense=model.dense * _ENCODER_GAIN))
 
 
+def fit_senses(encoder: TextEncoder) -> Senses:
+    from sklearn.linear_model import LogisticRegression
+
+    def classifier(intent: Intent) -> Linear:
+        senses = enumerate(examples_by_sense(intent).values())
+        cases = [(Message(text, True), sense) for sense, texts in senses for text in texts]
+        vectors = encoder.encode([message.gist for message, _ in cases]) * _ENCODER_GAIN
+        rows = [(message_features(message), sense) for message, sense in cases]
+        regression = LogisticRegression(C=3, max_iter=500, class_weight="balanced")
+        model = _fitted(regression, rows * 2, np.vstack([vectors, vectors]))
+        return replace(model, dense=model.dense * _ENCODER_GAIN)
+
+    return Senses(classifier(Intent.COOK), classifier(Intent.SHOPPING))
+
+
 def _yes_or_no(rows: Sequence[tuple[Features, bool]], strength: float) -> Linear:
     from sklearn.linear_model import LogisticRegression
 
@@ -189,6 +205,7 @@ def main() -> None:
     if not Weights.load(SHIPPED, key := weights_key(DEFAULT_ENCODER)):
         fit(encoder, training_examples()).save(SHIPPED, key)
     fit_avoidance(encoder).save(SHIPPED_AVOIDANCE, avoidance_key(DEFAULT_ENCODER))
+    fit_senses(encoder).save(SHIPPED_SENSES, senses_key(DEFAULT_ENCODER))
 
 
 if __name__ == "__main__":

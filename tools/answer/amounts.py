@@ -23,6 +23,7 @@ INGREDIENTS = "the recipe's ingredients"
 _EACH = ASKS["each"]
 _MOST_PEOPLE = 200
 _AND = "(?:and|plus)"
+_SAYS_HOW_MUCH = r"\d|\b(?:pinch|dash|splash|handful|knob|drizzle|few|little|one|half)\b"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
 
@@ -142,6 +143,8 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
         text = f"{_about(lines, total)}{total} of {name}{' in all' * (len(lines) > 1)}: {text}"
     elif len(lines) == 1 and lines[0].grams and re.search(r"\beach\)", lines[0].text):
         text = f"About {_by_weight(lines, _weighed_in(lines[0]))} in all: {text}"
+    elif not any(item.quantity or re.search(_SAYS_HOW_MUCH, item.text, re.I) for item in lines):
+        text = f"The recipe's list gives no amount for {name}: {text}"
     if any(re.search(r"\bdivided\b", item.text) for item in lines):
         text += "".join(f"\n{step}" for step in in_steps[:4])
     return Answer(text, INGREDIENTS)

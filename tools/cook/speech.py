@@ -72,7 +72,7 @@ def _regular(words: str) -> str:
     )
     text = _SMALL.sub(lambda found: str(_ONES.index(found[1]) + 1), text)
     text = _NTH_STEP.sub(lambda found: f"step {found[2] or ORDERS['ordinals'][found[1]]}", text)
-    text = re.sub(r"(?<=\d) (?=on the clock)", " min ", text)
+    text = re.sub(r"(?<=\d) (?=on the (?:clock|timer))", " min ", text)
     text = re.sub(r"\banother (?=minute|hour)", "another 1 ", text)
     text = _BARE_SECONDS.sub(r"\1 sec", _HOURS_AND_BARE.sub(r"\1 \2 min", text))
     # A number after "cancel timer" is a name.

@@ -181,7 +181,8 @@ def _undictated(recipe: Recipe, wish: str) -> str:
         return ""
     match renamed(recipe, wish):
         case [SetTitle(title=title)], _:
-            return re.sub(f"(?i)(.*){re.escape(title)}", r"\1;", wish)
+            without_old = re.sub(f"(?i)(?<=rename ).*(?= (?:to|as) \\W?{re.escape(title)})", "it", wish)
+            return re.sub(f"(?i)(.*){re.escape(title)}", r"\1;", without_old)
     return wish
 
 

@@ -16,6 +16,7 @@ from tools.recipe.links import first_uses, links_of, unlisted_foods
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import VERB
 from tools.recipe.timing import durations_in
+from tools.recipe.words import stems
 
 _QUOTED = re.compile(r"[\"“]([^\"”]+)[\"”]|(?<!\w)['‘](.+)['’](?!\w)")
 _POLITE = re.compile(r"[\s,]*\b(?:please|pls|thanks|thank you|instead|from now on)\W*$", re.I)
@@ -28,6 +29,8 @@ def renamed(recipe: Recipe, typed: str) -> Proposal | None:
     if not (found := WISHES["{rename}"].search(typed)):
         return None
     rest = typed[found.end() :]
+    if re.fullmatch(r"re(?:name|title)(?: it| this| (?:the )?recipe| the dish)?", found[0].strip(), re.I):
+        rest = _after_the_old_name(rest, recipe.title)
     quoted = _QUOTED.search(rest)
     title = (
         (quoted[1] or quoted[2])
@@ -46,6 +49,16 @@ def renamed(recipe: Recipe, typed: str) -> Proposal | None:
             )
         )
     return [SetTitle(title)], []
+
+
+def _after_the_old_name(words: str, title: str) -> str:
+    """The new name in "rename the stew to Sunday Stew". Either name may itself hold a "to"."""
+    own = {*stems(title), *stems("the my our from recipe dish one")}
+    joints = list(re.finditer(r" (?:to|as) ", words, re.I))
+    ends = [each.end() for each in joints if own.issuperset(stems(words[: each.start()]))]
+    if joints and not ends and not _QUOTED.fullmatch(words.strip(" :.")):
+        raise Declined(f'The open recipe is {title}. To rename that, say "call it" and the new name.')
+    return words[ends[-1] :] if ends else words
 
 
 def _sentence(text: str) -> str:
