@@ -149,7 +149,7 @@ def question(turn: Turn, request: str) -> None:
         )
         return
     turn.say(answer.text, answer.source and f"Source: {answer.source}.")
-    turn.dialogue.question = request[:500]
+    turn.dialogue.question = request
     if answer.suggestion and open_recipe and not turn.dialogue.suspected:
         turn.dialogue.offer = answer.suggestion
         turn.say(f'Say "yes" and I will {answer.suggestion}.')

@@ -57,7 +57,8 @@ class Dialogue:
     just_did: str = ""
     """For "no, wait" to take back: `change`, `undo`, or `nothing` if a change was asked for and not made.
 
-    Also `shopping` or `list` after the list was changed or shown, and `hold`, `timer` or `finished` in cook mode.
+    Also `shopping` or `list` after the list was changed or shown, `aside` one question later, and `hold`, `timer`
+    or `finished` in cook mode.
     """
     listed: int | None = None
     """The dish that was last put on the shopping list, by its first version."""

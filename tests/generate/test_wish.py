@@ -33,3 +33,10 @@ def test_a_request_is_split_into_what_it_asks_for(words, name, foods, unwanted, 
 )
 def test_foods_at_hand_are_told_from_a_name(words, is_list):
     assert read_wish(words).lists_foods == is_list
+
+
+@pytest.mark.parametrize("denial", ["nothing with", "nothing containing", "none with", "nothing that has"])
+def test_a_roundabout_denial_makes_a_food_unwanted(denial):
+    wish = read_wish(f"I'm after a pudding, {denial} walnuts")
+    assert [each.what for each in wish.unwanted] == ["walnut"]
+    assert "walnut" not in wish.name
