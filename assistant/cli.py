@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from copy import copy
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -207,8 +208,22 @@ def _run(arguments: list[str]) -> int | None:
         return None
     # Only on sys.argv does Typer expand wildcards for Windows, whose shells leave that to the program.
     sys.argv = [sys.argv[0], *arguments]
-    status: int | None = app(standalone_mode=False)
+    status: int | None = _app_for(arguments)(standalone_mode=False)
     return status
+
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """Typer builds every command's options before it runs one, which a quick command would feel."""
+    named = [
+        each
+        for each in app.registered_commands
+        if each.callback and [each.callback.__name__] == arguments[:1]
+    ]
+    if not named:
+        return app
+    only = copy(app)
+    only.registered_commands, only.registered_groups = named, []
+    return only
 
 
 def main() -> None:
