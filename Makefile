@@ -8,7 +8,7 @@ run: .venv/.run
 	@$(BIN)/sous $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
