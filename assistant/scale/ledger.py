@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tools.base.disk import using
+from tools.base.disk import replacing, using
 from tools.base.errors import BadInput
 from tools.cookbook.formats.json_lines import MAX_JSON_LINE
 
@@ -32,18 +32,11 @@ class Ledger:
         with using(self.path):
             if all(row and wanted(row) and line.endswith(b"\n") for line, row in self._lines()):
                 return
-            unfinished = self.path.with_name(f".{self.path.name}.part")
-            try:
-                with unfinished.open("wb") as file:
-                    shutil.copymode(self.path, unfinished)
-                    file.writelines(
-                        line.rstrip() + b"\n" for line, row in self._lines() if row and wanted(row)
-                    )
-                    file.flush()
-                    os.fsync(file.fileno())
-                unfinished.replace(self.path)
-            finally:
-                unfinished.unlink(missing_ok=True)
+            with replacing(self.path, is_only_writer=True) as unfinished, unfinished.open("wb") as file:
+                shutil.copymode(self.path, unfinished)
+                file.writelines(line.rstrip() + b"\n" for line, row in self._lines() if row and wanted(row))
+                file.flush()
+                os.fsync(file.fileno())
 
     def add(self, row: Row) -> None:
         # A file's name need not be UTF-8, and the escapes of what it then holds are valid JSON.

@@ -32,7 +32,7 @@ def replacing(path: Path, *, is_only_writer: bool = False) -> Iterator[Path]:
 
     The only writer always gets the same one, so that a killed process leaves nothing to pile up.
     """
-    unfinished = path.with_name(f"{path.name}.part" if is_only_writer else f".{uuid4().hex}.part")
+    unfinished = path.with_name(f".{path.name if is_only_writer else uuid4().hex}.part")
     try:
         yield unfinished
         unfinished.replace(path)

@@ -17,7 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tools.base.disk import exclusively, is_read_only, using
+from tools.base.disk import exclusively, is_read_only, replacing, using
 from tools.cookbook.index import (
     Batch,
     DamagedIndex,
@@ -106,8 +106,8 @@ class EmbeddedIndex:
     def _restamp(self, **changes: object) -> None:
         if not changes.items() <= self._stamp.items():
             self._stamp = self._stamp | changes
-            (unfinished := self._folder / "stamp.part").write_text(json.dumps(self._stamp), "utf-8")
-            unfinished.replace(self._stamp_file)
+            with replacing(self._stamp_file, is_only_writer=True) as unfinished:
+                unfinished.write_text(json.dumps(self._stamp), "utf-8")
 
     def _clear(self) -> None:
         self.close()

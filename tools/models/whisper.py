@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tools.models.devices import fast_dtype, find_device, memory_gb
+from tools.models.devices import exact_dtype, find_device, memory_gb
 from tools.models.interfaces import SAMPLE_RATE, Heard, Samples
 from tools.models.loading import Lazy, pretrained
 
@@ -122,10 +122,8 @@ def _words(tokenizer: Any, tokens: list[_Token], start: float, end: float) -> It
 
 
 def _load(folder: Path, device: "torch.device") -> tuple[Any, Any]:
-    import torch
     from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-    dtype = torch.float32 if device.type == "cpu" else fast_dtype(device)
     return WhisperProcessor.from_pretrained(folder), pretrained(
-        WhisperForConditionalGeneration, folder, device, dtype
+        WhisperForConditionalGeneration, folder, device, exact_dtype(device)
     )

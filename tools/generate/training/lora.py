@@ -54,8 +54,17 @@ def train_lora(corpus: Corpus, model: str, device: str, folder: Path, options: L
             before, after = _held_out_losses(
                 student, split.held_out, lambda number: lesson(number, Random(number), recurs=True)
             )
-    counts = (size, split.left_out, len(split.held_out), len(outcome.losses), steps)
-    return LoraReport(str(folder), model, *counts, before, after, is_main)
+    counts = (size, split.left_out, len(split.held_out))
+    return LoraReport(
+        str(folder),
+        model,
+        *counts,
+        before,
+        after,
+        steps_done=len(outcome.losses),
+        steps=steps,
+        is_main=is_main,
+    )
 
 
 @torch.no_grad()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tools.training.options import check_ranges
+from tools.training.options import RunReport, check_ranges
 
 _RANGES = {
     "examples": (1, 10**9),
@@ -38,29 +38,20 @@ class LoraOptions:
 
 
 @dataclass(frozen=True)
-class LoraReport:
+class LoraReport(RunReport):
     adapter: str
     model: str
     examples: int
     left_out: int
     """Recipes that have no photo, or are too long."""
     held_out: int
-    steps_done: int
-    steps: int
     loss_before: dict[str, float] = field(default_factory=dict)
     """Held-out cross-entropy of a token of each kind of answer. Measured when the run finishes."""
     loss_after: dict[str, float] = field(default_factory=dict)
-    is_main: bool = True
-    """False in all but the first of several processes, which alone saves and measures."""
-    problems: tuple[str, ...] = ()
-
-    @property
-    def finished(self) -> bool:
-        return self.steps_done == self.steps
 
     def __str__(self) -> str:
         if not self.finished:
-            return f"Paused after step {self.steps_done:,} of {self.steps:,}; the same command goes on."
+            return self.paused
         losses = (
             f"  {kind}: {before:.3f} before, {self.loss_after[kind]:.3f} after"
             for kind, before in self.loss_before.items()

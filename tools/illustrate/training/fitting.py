@@ -76,7 +76,13 @@ def fit(
         at_once=at_once,
     )
     result = MemoryReport(
-        str(folder), options.net, len(training), len(examples), len(held_out), len(outcome.losses), steps
+        str(folder),
+        options.net,
+        len(training),
+        len(examples),
+        len(held_out),
+        steps_done=len(outcome.losses),
+        steps=steps,
     )
     if not ((is_main := processes().is_main_process) and outcome.finished):
         return replace(result, is_main=is_main)

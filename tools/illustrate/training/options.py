@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from tools.base.errors import BadInput
 from tools.base.text import joined
 from tools.illustrate.options import Net
-from tools.training.options import check_ranges
+from tools.training.options import RunReport, check_ranges
 
 CLIP = "openai/clip-vit-base-patch32"
 Tuned = Literal["lora", "unet"]
@@ -49,28 +49,19 @@ class MemoryOptions:
 
 
 @dataclass(frozen=True)
-class MemoryReport:
+class MemoryReport(RunReport):
     folder: str
     net: Net
     recipes: int
     frames: int
     held_out: int
-    steps_done: int
-    steps: int
     loss_before: float | None = None
     """On the held-out recipes' frames, with the same noise before and after."""
     loss_after: float | None = None
-    is_main: bool = True
-    """False in all but the first of several processes, which alone saves and measures."""
-    problems: tuple[str, ...] = ()
-
-    @property
-    def finished(self) -> bool:
-        return self.steps_done == self.steps
 
     def __str__(self) -> str:
         if not self.finished:
-            return f"Paused after step {self.steps_done:,} of {self.steps:,}; the same command goes on."
+            return self.paused
         what = "the model with no memory net" if self.net == "none" else f"the {self.net} memory net"
         return "\n".join(
             (
