@@ -9,6 +9,7 @@ from tools.base.text import folded
 from tools.cook.lengths import lengths_in
 from tools.recipe.amounts import splice
 from tools.recipe.foods import food_named
+from tools.recipe.number_words import ONES, TENS, any_word_for, spelled_value
 from tools.recipe.timing import Duration
 
 ORDERS = load_toml(__file__, "orders.toml")
@@ -19,12 +20,10 @@ PATTERNS = {
     for name, pattern in ORDERS["patterns"].items()
 }
 
-_ONES = ORDERS["words"]["ones"].split()
-_TENS = re.compile(rf"\b({'|'.join(ORDERS['tens'])})(?:[ -]({'|'.join(_ONES[:9])}))?\b")
 # "The next one" and "one for the rice" count nothing.
-_SMALL = re.compile(
-    rf"\b({'|'.join(_ONES[1:])}|(?:(?<=step )|(?<=back ))one|one(?= (?:more )?(?:min|hour|sec|and a half)))\b"
-    r"(?![ -]quarters)"
+_ONE = r"(?:(?<=step )|(?<=back ))one|one(?= (?:more )?(?:min|hour|sec|and a half))"
+_IN_WORDS = re.compile(
+    rf"\b(?:{TENS}(?:[ -]{ONES})?|(?:{any_word_for(range(2, 20))}|{_ONE})(?![ -]quarters))\b"
 )
 _NTH_STEP = re.compile(rf"\b(?:the )?(?:({'|'.join(ORDERS['ordinals'])})|(\d+)(?:st|nd|rd|th)) step\b")
 _HOURS_AND_BARE = re.compile(r"\b(\d+ ?(?:h|hrs?|hours?)) ?(\d\d?)\b(?! ?(?:m|sec))")
@@ -67,10 +66,7 @@ def _regular(words: str) -> str:
     text = " ".join(re.sub("['’]", "", re.sub('["“”#]', " ", text)).split())
     text = re.sub(r"\ba sec\b", "a moment", text)
     text = re.sub(r"[a-z]{3,9}", lambda found: _spelled(found[0]), text)
-    text = _TENS.sub(
-        lambda found: str(ORDERS["tens"][found[1]] + ((found[2] and _ONES.index(found[2]) + 1) or 0)), text
-    )
-    text = _SMALL.sub(lambda found: str(_ONES.index(found[1]) + 1), text)
+    text = _IN_WORDS.sub(lambda found: str(spelled_value(found[0])), text)
     text = _NTH_STEP.sub(lambda found: f"step {found[2] or ORDERS['ordinals'][found[1]]}", text)
     text = re.sub(r"(?<=\d) (?=on the (?:clock|timer))", " min ", text)
     text = re.sub(r"\banother (?=minute|hour)", "another 1 ", text)

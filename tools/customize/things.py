@@ -8,7 +8,8 @@ from tools.customize.swapping import KINSHIP
 from tools.customize.targets import is_in
 from tools.customize.wishes import VAGUE_COUNTS, Thing
 from tools.recipe.foods import food_named
-from tools.recipe.numbers import DIGITS, NUMBER, SPELLED, as_fraction, parse_number
+from tools.recipe.number_words import SPELLED
+from tools.recipe.numbers import DIGITS, NUMBER, as_fraction, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Named, Restriction, avoidables_in
 from tools.recipe.roles import is_among

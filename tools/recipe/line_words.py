@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from tools.base.data import data_path, load_toml
+from tools.recipe.number_words import PHRASES, VALUES
 from tools.recipe.units import PIECES, UNIT_WORDS
 from tools.recipe.words import any_form_of, blanked, keys_in, singular, without_brackets, words_in
 
@@ -31,7 +32,8 @@ def _listed(name: str) -> list[str]:
 @cache
 def descriptors() -> frozenset[str]:
     """Words that may stand beside a food's name without hiding what it contains."""
-    phrases = (*_LABELS["free_of"], *_LABELS["implied"], *_LABELS["doubts"], *UNIT_WORDS, *_WORDS["numbers"])
+    numbers = (*PHRASES, *(word for word, value in VALUES.items() if value))  # "Zero" names products.
+    phrases = (*_LABELS["free_of"], *_LABELS["implied"], *_LABELS["doubts"], *UNIT_WORDS, *numbers)
     words = re.findall(r"\w+", " ".join(phrases))
     return frozenset({*_listed("descriptors.txt"), *_LABELS["products"], *PIECES, *LINKS, *words})
 

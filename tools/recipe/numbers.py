@@ -4,26 +4,23 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from tools.base.data import load_toml
-from tools.recipe.words import any_of
+from tools.recipe.number_words import SPELLED, spelled_value
 
 _SIGNS = {Fraction(unicodedata.numeric(sign)).limit_denominator(10): sign for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
 _VALUE_OF_SIGN = {sign: value for value, sign in _SIGNS.items()}
-_WORDS: dict[str, str] = load_toml(__file__, "words.toml")["numbers"]
 
 _FRACTION = rf"(?:[{''.join(_VALUE_OF_SIGN)}]|\d{{1,2}} ?[/⁄∕] ?(?:[2-9]|1[026]|32|64)(?!\d))"
 DIGITS = (
     rf"(?:(?:\d{{1,3}}(?: and | ?& ?|[ -]|(?=[^\d])))?{_FRACTION}"
     r"|\d{1,3} and a half|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d{1,6}[.,]\d{1,6}|\.\d{1,6}|(?!0\d)\d{1,6})"
 )
-SPELLED = rf"(?a:{any_of(_WORDS)})\b"
 NUMBER = rf"(?:{DIGITS}|{SPELLED})"
 
 
 def parse_number(text: str, *, thousands: bool = True) -> Fraction:
     """`thousands` says whether "1,250" is over a thousand, as with grams, or a decimal, as with kilos."""
-    if spelled := _WORDS.get(re.sub(r"[\s-]", " ", text.lower())):
-        return Fraction(spelled)
+    if text[:1].isalpha() and (spelled := spelled_value(text)) is not None:
+        return spelled
     if thousands and re.fullmatch(r"[1-9]\d{0,2}(?:[,. ]\d{3})+", text):
         return Fraction(re.sub(r"\D", "", text))
     text = text.lower().replace("a half", "½")

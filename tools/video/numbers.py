@@ -4,16 +4,12 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
+from tools.recipe.number_words import SCALES, VALUES, whole_numbers
 from tools.recipe.numbers import as_fraction, parse_number
 from tools.recipe.units import CONTAINERS, PIECES, UNIT_WORDS, unit_named
 from tools.recipe.words import any_form_of, any_of
 from tools.video.script import SPEECH, Script
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"  # noqa: E501
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: value for value, word in enumerate(_SMALL.split())}
-_VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"hundred": 100, "thousand": 1000}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "eighth": 8}
 
 _SIGN = "[¼-¾⅐-⅞]"
@@ -29,7 +25,7 @@ CONTAINER = rf"{any_form_of(CONTAINERS | {'block', 'fillet', 'steak', 'piece', '
 TIME_UNIT = r"(?:second|sec|minute|min|hour|hr|day|week)s?\b"
 
 _COUNTED = rf"(?:{UNIT}|{PIECE}|{TIME_UNIT})"
-_WORD = any_of((*_VALUES, *_SCALES))
+_WORD = any_of((*VALUES, *SCALES))
 _PART = any_of(_PARTS)
 _CORRECTION = (
     r"(?:no|sorry|wait|actually|i mean|make that|or rather"
@@ -46,28 +42,12 @@ _SIZED = re.compile(rf"[ -](?:inch|cm|centimet|{UNIT},? {CONTAINER})")
 _IN_HUNDREDS = re.compile(rf" (?:degree|gram|g\b|ml|millil)|(?! {_COUNTED})")
 
 
-def _values(words: list[str]) -> list[int]:
-    """ "Four twenty five" is 4 and 25."""
-    values: list[int] = []
-    room = 0
-    for word in words:
-        if scale := _SCALES.get(word):
-            last = values.pop() if values else 1
-            values.append(last - last % 1000 + last % 1000 * scale)
-            room = scale
-        elif word in _VALUES:
-            value = _VALUES[word]
-            values.append(values.pop() + value if 0 < value < room else value)
-            room = 10 if value >= 20 else 0
-    return values
-
-
 def _run(found: re.Match[str]) -> str:
     if found["name"]:
         return found[0].replace(" ", "-")
-    values = list(dict.fromkeys(_values(re.findall(r"\w+", found[0]))))
+    values = list(dict.fromkeys(whole_numbers(re.findall(r"\w+", found[0]))))
     if found.string.endswith("point ", 0, found.start()):
-        return "".join(map(str, _values(found[0].split())))
+        return "".join(map(str, whole_numbers(found[0].split())))
     if len(values) == 1:
         return str(values[0])
     low, high, *more = values
@@ -212,4 +192,4 @@ def value_of(word: str) -> str:
     word = word.lower().strip(".,!?;:")
     if word in UNIT_WORDS and len(word) > 1:
         return unit_named(word).name
-    return str(_VALUES[word]) if word in _VALUES else word if word[:1].isdigit() else ""
+    return str(VALUES[word]) if word in VALUES else word if word[:1].isdigit() else ""
