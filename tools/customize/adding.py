@@ -16,7 +16,7 @@ from tools.measure.minutes import written_time
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import Add
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity

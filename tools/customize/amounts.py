@@ -7,12 +7,12 @@ from tools.customize.draft import Draft
 from tools.recipe.amounts import amounts_in_line, splice
 from tools.recipe.edits import Reword, SetAmount
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import amounts_of
 from tools.recipe.links import Link
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
+from tools.recipe.step_shares import amounts_of
 
 
 def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) -> bool:

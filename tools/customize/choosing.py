@@ -16,7 +16,7 @@ from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import Remove, Replace
 from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import purposes_of, restated

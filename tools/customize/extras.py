@@ -13,7 +13,7 @@ from tools.customize.placing import precede, put_sentence
 from tools.customize.wishes import Wish
 from tools.recipe.edits import Add, Reword
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.links import first_uses
 from tools.recipe.recipe import Recipe
 from tools.recipe.roles import applies, dish_roles, is_among, roles_of

@@ -6,7 +6,7 @@ from tools.customize.choosing import swap_for
 from tools.customize.draft import Draft
 from tools.customize.placing import join_list
 from tools.recipe.edits import Add
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 
 
 def swap_half(draft: Draft, index: int, name: str) -> None:

@@ -10,7 +10,7 @@ from tools.recipe.amounts import splice
 from tools.recipe.edits import Remove
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.measures import grams, kitchen_amount, system_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import purposes_of, weighed_out

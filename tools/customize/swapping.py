@@ -17,7 +17,7 @@ from tools.customize.tidying import drop_orphaned_cues, drop_preparation, tidyin
 from tools.recipe.edits import Add, Remove, Replace, Reword
 from tools.recipe.foods import Food, food_named
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import amounts_of, short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.links import first_uses
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
@@ -25,6 +25,7 @@ from tools.recipe.restating import counted, purposes_of
 from tools.recipe.restrictions import Restriction
 from tools.recipe.rewording import without_clauses
 from tools.recipe.roles import applies, is_among, roles_of
+from tools.recipe.step_shares import amounts_of
 from tools.recipe.substitutes import (
     Substitute,
     is_needed,

@@ -5,7 +5,7 @@ from tools.customize.parts import Part, part_named
 from tools.customize.starches import is_other_starch
 from tools.customize.swapping import KINSHIP, are_related, family_of, is_special_form
 from tools.customize.wishes import Thing
-from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.ingredient_names import ingredients_named
 from tools.recipe.links import links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.roles import is_among, roles_of

@@ -30,7 +30,7 @@ from tools.recipe.change import Change, make_change
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit, Reword, Scale, SetAmount, SetYield
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.ingredient_names import ingredients_named
 from tools.recipe.numbers import exact, parse_number
 from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tools.base.data import load_toml
 from tools.measure.wishes import Patterns
 from tools.recipe.foods import find_foods
-from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.ingredient_names import ingredients_named
 from tools.recipe.numbers import DIGITS, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.units import UNIT

@@ -10,7 +10,7 @@ from tools.measure.scale_wish import WORDS
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import Mention, find_foods
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.ingredient_names import ingredients_named
 from tools.recipe.line_words import LINKS, descriptors
 from tools.recipe.numbers import exact, nearest
 from tools.recipe.recipe import Recipe

@@ -9,7 +9,7 @@ from tools.measure.lengths import Ruler
 from tools.measure.temperatures import Dial
 from tools.measure.wishes import Patterns
 from tools.recipe.foods import find_foods
-from tools.recipe.ingredient_edits import ingredients_named
+from tools.recipe.ingredient_names import ingredients_named
 from tools.recipe.recipe import Recipe
 from tools.recipe.units import UNITS
 

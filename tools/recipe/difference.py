@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tools.base.text import joined, numbered_steps
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.recipe import Recipe
 
 

@@ -9,7 +9,8 @@ from tools.base.text import one_line
 from tools.recipe import edits
 from tools.recipe.edits import Edit
 from tools.recipe.ingredient import Ingredient, Step
-from tools.recipe.ingredient_edits import add, find_ingredient, remove, set_amount, swap
+from tools.recipe.ingredient_edits import add, remove, set_amount, swap
+from tools.recipe.ingredient_names import find_ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import Times
 from tools.recipe.yields import Yield

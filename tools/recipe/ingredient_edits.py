@@ -2,57 +2,24 @@
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 from itertools import dropwhile
 
 from tools.base.errors import BadInput
-from tools.base.text import capitalized, joined, one_line
-from tools.recipe.amounts import Amount, amounts_in_line, amounts_in_step, scale_text, splice
+from tools.base.text import capitalized, joined
+from tools.recipe.amounts import amounts_in_line, scale_text, splice
 from tools.recipe.ingredient import Ingredient, Step
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.links import Link, counted_references, first_uses, is_staple, links_of
-from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
-from tools.recipe.quantity import Quantity
 from tools.recipe.recipe import Recipe
-from tools.recipe.renaming import LABELS_BEFORE, MADE_OF, Splice, as_one, renamed, word_span
-from tools.recipe.rewording import Span, phrase_around, without
+from tools.recipe.renaming import MADE_OF, Splice, as_one, renamed, word_span
+from tools.recipe.rewording import Span, without
+from tools.recipe.step_shares import amount_changes, count_changes, share_of
 from tools.recipe.step_words import STEP_WORDS, sentence_at
 from tools.recipe.titles import retitled
 from tools.recipe.words import stems
 
 _VESSEL = re.compile(r" (?:dish|plate|tin|pan|stone)\b")
-_SHARES = {
-    Fraction(1): "the",
-    Fraction(1, 2): "half of the",
-    Fraction(1, 3): "a third of the",
-    Fraction(2, 3): "two thirds of the",
-    Fraction(1, 4): "a quarter of the",
-    Fraction(3, 4): "three quarters of the",
-}
-
-
-def ingredients_named(recipe: Recipe, name: str) -> list[int]:
-    """The lines that a cook would mean by "the cheese", a whole line or "Section: line"."""
-    name = one_line(name)
-    items = enumerate(recipe.ingredients)
-    if exact_lines := [index for index, item in items if name in (str(item), f"{item.section}: {item}")]:
-        return exact_lines
-    probe = replace(recipe, steps=(Step(f"Add the {name}."),))
-    links = [link for link in links_of(probe) if link.ingredients]
-    return list(links[-1].ingredients) if links else []
-
-
-def find_ingredient(recipe: Recipe, name: str) -> int:
-    if not (found := ingredients_named(recipe, name)):
-        raise BadInput(f"There is no {name} in this recipe.")
-    return found[0]
-
-
-def short_name(item: Ingredient) -> str:
-    """What a step should call it. A label that matters stays: "gluten-free flour"."""
-    label = LABELS_BEFORE.search(item.text, 0, max(0, item.text.find(item.name)))
-    name = f"{label[0] if label else ''}{item.name}"
-    return name[0].lower() + name[1:] if item.text.startswith(name) else name
 
 
 def _with_steps(recipe: Recipe, changes: dict[int, list[Splice]]) -> Recipe:
@@ -75,51 +42,6 @@ def _spelled_out(recipe: Recipe) -> Recipe:
         if names := [short_name(recipe.ingredients[index]) for index in link.ingredients]:
             changes.setdefault(link.step, []).append((link.start, link.end, f"the {joined(names)}"))
     return _with_steps(recipe, changes)
-
-
-def amounts_of(recipe: Recipe, link: Link) -> list[Amount]:
-    """The part of an ingredient that a step takes: the "½ cup" of "½ cup of the pecans"."""
-    step = str(recipe.steps[link.step])
-    start, end = phrase_around(step, (link.start, link.end))
-    return [amount for amount in amounts_in_step(step) if amount.scales and start <= amount.start < end]
-
-
-def _share(part: Amount, whole: Ingredient) -> Fraction | None:
-    total = whole.quantity
-    same_kind = total and (total.unit and total.unit.kind) == (part.quantity.unit and part.quantity.unit.kind)
-    return part.quantity.size / total.size if total and same_kind else None
-
-
-def _amount_changes(
-    recipe: Recipe, link: Link, old: Ingredient, new: Ingredient, *, in_words: bool = False
-) -> list[Splice]:
-    """The step takes the same share of the new line as it took of the old. A mixture's is `in_words`."""
-    amounts, step = amounts_of(recipe, link), str(recipe.steps[link.step])
-    if not amounts or not new.quantity or (old.quantity == new.quantity and not in_words):
-        return []
-    if (share := next(filter(None, (_share(amount, old) for amount in amounts)), None)) is None:
-        return []
-    start, end = amounts[0].start, amounts[-1].end
-    end += step.startswith(")", end) and len(amounts) > 1
-    if in_words and end <= link.start:
-        end += len(found[0]) if (found := re.match(r" of the| of", step[end:])) else 0
-        if re.search(r"\b(?:the|remaining|last|other) $", step[:start], re.I):
-            return [(start, end + 1, "")]
-        return [(start, end, _SHARES.get(share, "some of the"))]
-    part = _measurable(recipe, new, new.quantity * share) if share != 1 else new.quantity
-    if share < 1 and re.search(r"\b(?:remaining|other|last) $", step[:start], re.I):
-        # What the earlier steps took was rounded, and the parts must still add up.
-        taken = _measurable(recipe, new, new.quantity * (1 - share))
-        if taken.unit and part.unit and taken.unit.kind == part.unit.kind and taken.size < new.quantity.size:
-            part = _measurable(recipe, new, new.quantity * (1 - taken.size / new.quantity.size))
-    return [(start, end, str(part))]
-
-
-def _measurable(recipe: Recipe, item: Ingredient, part: Quantity) -> Quantity:
-    is_odd = part.unit and part.unit.system == "metric" and part.size.denominator > 1
-    if is_odd or re.search(r"plus|\d[⅛⅜⅝⅞]|[⅜⅝⅞] tsp", str(part)):
-        return kitchen_amount(part, item.food, system_of(recipe))
-    return part
 
 
 def _own_links(recipe: Recipe, index: int) -> list[Link]:
@@ -194,7 +116,7 @@ def swap(recipe: Recipe, index: int, line: str, called: str = "") -> Recipe:
         for link in own:
             change(
                 link.step,
-                _amount_changes(recipe, link, old, new, in_words=not short_name(new).endswith(name)),
+                amount_changes(recipe, link, old, new, in_words=not short_name(new).endswith(name)),
             )
             change(link.step, renamed(recipe, link, old, new, name))
     shared = next((link for link in links_of(recipe) if index in link.ingredients), None)
@@ -283,7 +205,7 @@ def set_amount(recipe: Recipe, index: int, amount: str) -> Recipe:
         raise BadInput(f'"{amount}" is not an amount.')
     amounts = [each for each in amounts_in_line(line) if each.scales]
     shown = Ingredient(line)
-    ratio = _share(wanted, shown)
+    ratio = share_of(wanted, shown)
     if ratio is None and shown.grams and (grams := Ingredient(f"{amount} {old.name}").grams):
         ratio = exact(grams / shown.grams)
     if not amounts:
@@ -298,18 +220,7 @@ def set_amount(recipe: Recipe, index: int, amount: str) -> Recipe:
     for link in _own_links(recipe, index):
         if not link.several:
             changes.setdefault(link.step, []).extend(
-                _amount_changes(recipe, link, old, new) or _count_changes(recipe, link, old, new)
+                amount_changes(recipe, link, old, new) or count_changes(recipe, link, old, new)
             )
     changes = {step: sorted(set(splices)) for step, splices in changes.items()}
     return _with_ingredient(_with_steps(recipe, changes), index, new)
-
-
-def _count_changes(recipe: Recipe, link: Link, old: Ingredient, new: Ingredient) -> list[Splice]:
-    """The "6 wells" that are made for 6 eggs."""
-    if not (old.quantity and new.quantity) or old.quantity.unit or new.quantity.unit or new.quantity.size < 2:
-        return []
-    return [
-        (amount.start, amount.end, str(new.quantity))
-        for amount in amounts_in_step(str(recipe.steps[link.step]))
-        if amount.scales and amount.quantity == old.quantity
-    ]

@@ -6,10 +6,10 @@ from tools.base.text import capitalized
 from tools.recipe.amounts import splice
 from tools.recipe.checks import check
 from tools.recipe.edits import Add, Edit, Remove, RewriteStep
-from tools.recipe.ingredient_edits import amounts_of
 from tools.recipe.line_names import distinct_kind
 from tools.recipe.links import Link, is_alternative, is_staple, links_of, unlisted_foods
 from tools.recipe.recipe import Recipe
+from tools.recipe.step_shares import amounts_of
 from tools.recipe.step_words import sentence_at
 from tools.recipe.words import stems
 

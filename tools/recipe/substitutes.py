@@ -12,7 +12,7 @@ from tools.base.data import data_path, load_toml
 from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
-from tools.recipe.ingredient_edits import short_name
+from tools.recipe.ingredient_names import short_name
 from tools.recipe.measures import kitchen_amount, system_of
 from tools.recipe.numbers import exact
 from tools.recipe.recipe import Recipe
