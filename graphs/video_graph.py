@@ -22,7 +22,7 @@ from tools.models.whisper import Whisper, default_whisper
 from tools.recipe.recipe import Origin, Recipe
 from tools.video import by_model
 from tools.video.assembly import assemble, title_of
-from tools.video.captions import captions_of
+from tools.video.captions import captions_for
 from tools.video.lines import Line
 from tools.video.listening import listen
 from tools.video.listing import Listing
@@ -142,7 +142,7 @@ def write_up(state: State, runtime: Runtime[Kitchen]) -> Update:
         notes=(*_caveats(state), *written.recipe.notes),
         origin=Origin("video", made_by, (state.media.path.name,), remarks=state.remarks),
     )
-    captions = captions_of([str(step) for step in recipe.steps])
+    captions = captions_for(recipe)
     pictures = tuple(
         StepPicture(
             number,

@@ -32,7 +32,7 @@ def video(
 ) -> None:
     """Make a recipe from a video. Subtitles beside it (.srt or .vtt) are read in place of its sound."""
     from graphs.wording import NO_LINKS, provenance, step_times
-    from tools.video.captions import captions_of
+    from tools.video.captions import captions_for
 
     if "://" in file:
         raise Declined(NO_LINKS)
@@ -49,7 +49,7 @@ def video(
     }
     remarks = recipe.origin.remarks if recipe.origin else ()
     notes = (*recipe.notes, *remarks, *warnings, step_times(pictures), provenance(recipe))
-    captions = captions_of(list(map(str, recipe.steps)))
+    captions = captions_for(recipe)
     moments = [
         {
             "step": each.step,

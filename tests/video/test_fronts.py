@@ -16,6 +16,7 @@ from tests.video.hearing import listed, steps
 from tools.base.errors import BadInput, Cancelled, Declined, ModelError, NotFood
 from tools.base.job import Job, Progress
 from tools.cookbook.album import StepPicture
+from tools.video.captions import captions_for
 
 SAID = [
     "Today we're making a quick omelette.",
@@ -129,6 +130,12 @@ def test_the_command(note, tmp_path):
         run("video", note, "--frames", tmp_path)
     with pytest.raises(Declined, match="Save it as a file"):
         run("video", "https://example.com/soup")
+
+
+def test_the_command_works_out_the_captions_once(note):
+    captions_for.cache_clear()
+    run("video", note, "--json")
+    assert captions_for.cache_info()[:2] == (1, 1)
 
 
 def test_in_chat(sous, note):

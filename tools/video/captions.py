@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
+from tools.recipe.recipe import Recipe
 from tools.video.actions import Action, Phrase
 from tools.video.context import is_vessel
 from tools.video.lines import Line
@@ -16,6 +18,12 @@ _MOST_ACTIONS = 2
 # Read this many seconds apart, no step is taken for an echo of the last.
 _APART = 100
 _VESSEL_FOR = SPEECH["on_the_stove"] | SPEECH["off_the_stove"]
+
+
+@lru_cache(1)
+def captions_for(recipe: Recipe) -> tuple[str, ...]:
+    """The last are kept: they go into the frames, and then into the command's output."""
+    return tuple(captions_of(list(map(str, recipe.steps))))
 
 
 def captions_of(steps: Sequence[str]) -> list[str]:
