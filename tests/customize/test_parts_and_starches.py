@@ -2,16 +2,9 @@
 
 import pytest
 
+from tests.customize.test_everyday_requests import recipe_of
 from tools.base.errors import Declined, Unclear
 from tools.customize.customize import customize
-from tools.recipe.recipe import Recipe
-
-
-def recipe_of(title, lines, steps):
-    listed = "".join(f"- {line}\n" for line in lines.split(" | "))
-    numbered = "".join(f"{n}. {step}\n" for n, step in enumerate(steps.split(" | "), 1))
-    return Recipe.from_text(f"# {title}\n\nServes 4\n\n## Ingredients\n\n{listed}\n## Steps\n\n{numbered}")
-
 
 SALAD = recipe_of(
     "Green Salad",

@@ -8,9 +8,9 @@ from tools.recipe.amounts import amounts_in_line, splice
 from tools.recipe.edits import Reword, SetAmount
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import Link
-from tools.recipe.measures import kitchen_amount, system_of
+from tools.recipe.measures import kitchen_amount, system_of, times_as_much
 from tools.recipe.numbers import exact
-from tools.recipe.quantity import Quantity
+from tools.recipe.quantity import Quantity, are_comparable
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_shares import amounts_of
 
@@ -25,8 +25,7 @@ def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) 
         new = kitchen_amount(new, item.food, system_of(draft.recipe))
         if item.food and item.food.group == "egg" and not new.unit:
             new = Quantity(Fraction(max(1, round(new.size))))
-    is_comparable = (new.unit and new.unit.kind) == (old.unit and old.unit.kind)
-    if is_comparable and (new.size == old.size or (new.size > old.size) != (factor > 1)):
+    if are_comparable(new, old) and (new.size == old.size or (new.size > old.size) != (factor > 1)):
         return False
     draft.apply(SetAmount(draft.line(index), str(new)))
     return True
@@ -44,14 +43,9 @@ def take_share(draft: Draft, index: int, recipe: Recipe, link: Link) -> None:
 def top_up(draft: Draft, index: int, extra: Ingredient) -> bool:
     """Add another line's amount to this one; False where the two cannot be summed."""
     item = draft.recipe.ingredients[index]
-    if not (item.quantity and extra.quantity):
+    if not (item.quantity and extra.quantity) or (share := times_as_much(extra, item)) is None:
         return False
-    if (item.quantity.unit and item.quantity.unit.kind) == (extra.quantity.unit and extra.quantity.unit.kind):
-        factor = float(1 + extra.quantity.size / item.quantity.size)
-    elif item.grams and extra.grams:
-        factor = 1 + extra.grams / item.grams
-    else:
-        return False
+    factor = float(1 + share)
     is_measurable = not re.search(r"plus|\.|^\S+$", str(item.quantity * exact(factor)))
     multiply(draft, index, factor, exactly=is_measurable)
     return True

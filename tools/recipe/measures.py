@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Literal
 
 from tools.recipe.foods import Food
+from tools.recipe.ingredient import Ingredient
 from tools.recipe.numbers import exact, nearest
-from tools.recipe.quantity import Quantity
+from tools.recipe.quantity import Quantity, are_comparable
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import temperatures_in
 from tools.recipe.units import UNITS
@@ -25,6 +26,13 @@ def system_of(recipe: Recipe) -> System:
     )
     is_us = systems.count("us") + scales.count("F") > systems.count("metric") + scales.count("C")
     return "us" if is_us else "metric"
+
+
+def times_as_much(item: Ingredient, other: Ingredient) -> Fraction | None:
+    """By their amounts, or by weight where those are of different kinds."""
+    if item.quantity and other.quantity and are_comparable(item.quantity, other.quantity):
+        return item.quantity.size / other.quantity.size
+    return exact(item.grams / other.grams) if item.grams and other.grams else None
 
 
 def grams(weight: float | Fraction) -> Quantity:

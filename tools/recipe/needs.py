@@ -23,6 +23,11 @@ _SERVED_WITH = re.compile(r"\b(?:serve|accompany)\b[^;]* (?:with|over|on)(?: (?!
 _NEXT_WORD = re.compile(r"[ -](\w+)")
 
 
+def title_nouns(title: str) -> set[str]:
+    """ "Cake" and "icing" in "Chocolate Cake with Icing"."""
+    return {noun for part in _TITLE_PARTS.split(title) for noun in stems(part)[-1:]}
+
+
 def is_aside(sentence: str) -> bool:
     """A remark about the dish, such as which wine suits it, and no instruction."""
     return bool(_ASIDE.search(sentence) or (_STATEMENT.search(sentence) and not _ORDER.search(sentence)))
@@ -77,9 +82,7 @@ class Makings:
 
     @cached_property
     def _dishes(self) -> set[str]:
-        """The nouns that it is named after: "cake" and "icing" in "Chocolate Cake with Icing"."""
-        parts = (part for title in self._titles for part in _TITLE_PARTS.split(title))
-        return {word for part in parts for word in stems(part)[-1:]}
+        return {noun for title in self._titles for noun in title_nouns(title)}
 
     @cached_property
     def _words(self) -> set[str]:

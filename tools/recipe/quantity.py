@@ -60,6 +60,11 @@ class Quantity:
         return f"{low.number}–" * (low.value != high.value) + high.written(like, gap)
 
 
+def are_comparable(one: Quantity, other: Quantity) -> bool:
+    """Both are counts, or both measure the same kind of thing."""
+    return (one.unit and one.unit.kind) == (other.unit and other.unit.kind)
+
+
 class _Measure(NamedTuple):
     value: Fraction
     unit: Unit

@@ -7,7 +7,7 @@ from tools.recipe.amounts import Amount, amounts_in_step
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.links import Link
 from tools.recipe.measures import kitchen_amount, system_of
-from tools.recipe.quantity import Quantity
+from tools.recipe.quantity import Quantity, are_comparable
 from tools.recipe.recipe import Recipe
 from tools.recipe.renaming import Splice
 from tools.recipe.rewording import phrase_around
@@ -31,8 +31,7 @@ def amounts_of(recipe: Recipe, link: Link) -> list[Amount]:
 
 def share_of(part: Amount, whole: Ingredient) -> Fraction | None:
     total = whole.quantity
-    same_kind = total and (total.unit and total.unit.kind) == (part.quantity.unit and part.quantity.unit.kind)
-    return part.quantity.size / total.size if total and same_kind else None
+    return part.quantity.size / total.size if total and are_comparable(total, part.quantity) else None
 
 
 def amount_changes(

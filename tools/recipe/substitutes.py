@@ -13,8 +13,7 @@ from tools.recipe.amounts import amounts_in_line
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_names import short_name
-from tools.recipe.measures import kitchen_amount, system_of
-from tools.recipe.numbers import exact
+from tools.recipe.measures import kitchen_amount, system_of, times_as_much
 from tools.recipe.recipe import Recipe
 from tools.recipe.restating import counted, labelled, purposes_of, restated
 from tools.recipe.restrictions import Restriction
@@ -227,10 +226,6 @@ def _line(recipe: Recipe, old: Ingredient, part: str, per: str) -> str:
     name, unit = part[amount.end :].strip(), Ingredient(f"{per} {old.name}")
     if not (old.quantity and unit.quantity):
         return restated(old, name, system)
-    if (old.quantity.unit and old.quantity.unit.kind) == (unit.quantity.unit and unit.quantity.unit.kind):
-        times = old.quantity.size / unit.quantity.size
-    elif old.grams and unit.grams:
-        times = exact(old.grams / unit.grams)
-    else:
+    if (times := times_as_much(old, unit)) is None:
         return ""
     return counted(kitchen_amount(amount.quantity * times, Ingredient(name).food, system), name)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tools.recipe.flow.lexicon import MADE
 from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
+from tools.recipe.quantity import are_comparable
 from tools.recipe.words import singular, stems
 from tools.video.actions import Action
 from tools.video.grammar import HAVE
@@ -143,6 +144,6 @@ def _fits_in(total: Entry, portion: Entry) -> bool:
     parts = [Ingredient(Entry(each).line()).quantity for each in (*total.portions, portion.food)]
     return bool(
         whole
-        and all(part and (part.unit and part.unit.kind) == (whole.unit and whole.unit.kind) for part in parts)
+        and all(part and are_comparable(part, whole) for part in parts)
         and sum(part.size for part in parts if part) <= whole.size
     )

@@ -71,6 +71,9 @@ class Action:
     def has_raw_meat(self) -> bool:
         return any(map(is_raw_meat, self.foods))
 
+    def is_about(self, *kinds: str) -> bool:
+        return any(food.is_a(*kinds) for food in self.foods)
+
     @cached_property
     def _subjects(self) -> dict[str, str]:
         foods = {"about": kinds_of(self.foods), "uses": kinds_of(self.in_use)}

@@ -43,7 +43,7 @@ def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
         return [], [f"It is made in a {cooker['name']} already."]
     wet = _simmers(draft)
     foods = [found.food.name for found in find_foods(wish)]
-    named = [action for action in wet if any(food.is_a(*foods) for food in action.foods)]
+    named = [action for action in wet if action.is_about(*foods)]
     is_part = (
         named
         or WISHES.find("simmered_part", wish)

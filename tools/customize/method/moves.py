@@ -115,11 +115,7 @@ def _chosen(draft: Draft, plan: dict[str, Any], only: tuple[str, ...]) -> list[A
             actions = [action for action in draft.actions if any(map(action.matches, conditions))]
             if any(action.place == "deep" for action in actions):
                 actions = [action for action in actions if not action.matches(_DATA["hot_oil"])]
-            named = [
-                action
-                for action in actions
-                if action.verb in only or any(food.is_a(*only) for food in action.foods)
-            ]
+            named = [action for action in actions if action.verb in only or action.is_about(*only)]
             return named or actions
     return []
 

@@ -64,7 +64,7 @@ def actions_named(recipe: Recipe, wish: str, *, by_verb_and_food: bool = False) 
             and words & set(stems(action.text)[1:4]) & {"rest", "rise", "stand", "cool"}
         )
     ]
-    by_both = [action for action in by_verb if any(food.is_a(*foods) for food in action.foods)]
+    by_both = [action for action in by_verb if action.is_about(*foods)]
     is_listed = any(food.is_a(*foods) for item in recipe.ingredients for food in item.foods)
     return by_both if by_both or (by_verb_and_food and is_listed) else by_verb
 

@@ -10,12 +10,11 @@ from tools.recipe.foods import food_named
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.line_words import descriptors
 from tools.recipe.links import Link, counted_references, links_of
-from tools.recipe.needs import is_aside
+from tools.recipe.needs import is_aside, title_nouns
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_spans
 from tools.recipe.words import singular, stems
 
-_TITLE_PARTS = re.compile(r"[,:(&]|\b(?:with|and|in|on|for|over|recipe|[IVX]+$)\b", re.I)
 _UNMARKED_BREAK = re.compile(
     r"(?<=[a-z]{3}[.!])(?:\s+(?=[a-z]{3}|\d)|(?=[A-Z][a-z]))|(?<=[a-z)][.!])\s+(?=[\"*])"
 )
@@ -37,10 +36,10 @@ class Sentence:
 
 
 def dish_nouns(title: str) -> frozenset[str]:
-    """ "Cake" and "icing" in "Chocolate Cake with Icing"."""
-    nouns = (noun for part in _TITLE_PARTS.split(title) for noun in stems(part)[-1:])
     return frozenset(
-        noun for noun in nouns if len(noun) > 2 and noun not in VERBS and noun not in descriptors()
+        noun
+        for noun in title_nouns(title)
+        if len(noun) > 2 and noun not in VERBS and noun not in descriptors()
     )
 
 
