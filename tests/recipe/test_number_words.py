@@ -60,6 +60,19 @@ def test_a_timer_is_set_for_what_was_said(whole, part):
     assert [each.most for each in clause.lengths] == [whole + PARTS[part]]
 
 
+@pytest.mark.parametrize(
+    ("said", "minutes"),
+    [
+        ("a hundred and twenty minutes", 120),
+        ("one hundred five seconds", 1.75),
+        ("two and a quarter hours", 135),
+    ],
+)
+def test_a_timer_takes_the_whole_number(said, minutes):
+    (clause,) = clauses_in(f"timer for {said}")
+    assert [each.most for each in clause.lengths] == [pytest.approx(minutes)]
+
+
 @given(st.lists(st.sampled_from([*f"{SMALL} {TENS} and hundred inch".split(), *PHRASES]), max_size=6))
 def test_whatever_is_found_has_a_value(words):
     assert all(map(spelled_value, re.findall(rf"\b{SPELLED}", " ".join(words))))

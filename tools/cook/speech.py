@@ -9,7 +9,7 @@ from tools.base.text import folded
 from tools.cook.lengths import lengths_in
 from tools.recipe.amounts import splice
 from tools.recipe.foods import food_named
-from tools.recipe.number_words import ONES, TENS, any_word_for, spelled_value
+from tools.recipe.number_words import ONES, TENS, any_word_for, whole_numbers
 from tools.recipe.timing import Duration
 
 ORDERS = load_toml(__file__, "orders.toml")
@@ -22,8 +22,11 @@ PATTERNS = {
 
 # "The next one" and "one for the rice" count nothing.
 _ONE = r"(?:(?<=step )|(?<=back ))one|one(?= (?:more )?(?:min|hour|sec|and a half))"
+_COMPOUND = rf"{TENS}(?:[ -]{ONES})?"
+# Only one hundred: in "at two hundred and ten minutes on the timer", the hundreds are the oven's.
+_HUNDRED = rf"(?:a|one) hundred(?:(?: and)? (?:{_COMPOUND}|{any_word_for(range(1, 20))}))?(?= (?:min|sec))"
 _IN_WORDS = re.compile(
-    rf"\b(?:{TENS}(?:[ -]{ONES})?|(?:{any_word_for(range(2, 20))}|{_ONE})(?![ -]quarters))\b"
+    rf"\b(?:{_HUNDRED}|{_COMPOUND}|(?:{any_word_for(range(2, 20))}|{_ONE})(?![ -]quarters| and a quarter))\b"
 )
 _NTH_STEP = re.compile(rf"\b(?:the )?(?:({'|'.join(ORDERS['ordinals'])})|(\d+)(?:st|nd|rd|th)) step\b")
 _HOURS_AND_BARE = re.compile(r"\b(\d+ ?(?:h|hrs?|hours?)) ?(\d\d?)\b(?! ?(?:m|sec))")
@@ -66,7 +69,7 @@ def _regular(words: str) -> str:
     text = " ".join(re.sub("['’]", "", re.sub('["“”#]', " ", text)).split())
     text = re.sub(r"\ba sec\b", "a moment", text)
     text = re.sub(r"[a-z]{3,9}", lambda found: _spelled(found[0]), text)
-    text = _IN_WORDS.sub(lambda found: str(spelled_value(found[0])), text)
+    text = _IN_WORDS.sub(lambda found: str(*whole_numbers(re.split("[ -]", found[0]))), text)
     text = _NTH_STEP.sub(lambda found: f"step {found[2] or ORDERS['ordinals'][found[1]]}", text)
     text = re.sub(r"(?<=\d) (?=on the (?:clock|timer))", " min ", text)
     text = re.sub(r"\banother (?=minute|hour)", "another 1 ", text)
