@@ -25,7 +25,7 @@ from tools.cookbook.index import (
     chroma_settings,
     ids_near,
     open_collection,
-    upsert,
+    put,
 )
 from tools.cookbook.vectors import digest
 from tools.models.interfaces import Vectors
@@ -50,7 +50,7 @@ class EmbeddedIndex:
                 self._restamp(write=uuid.uuid4().hex)  # First, in case this process is killed as it writes.
                 with self._chroma():
                     for name, by_id in batch.vectors.items():
-                        upsert(self._collection(name), by_id)
+                        put(self._collection(name), by_id)
                 self._restamp(through=batch.through, mark=source.mark(batch.through))
 
     def nearest(self, source: Source, name: str, vector: Vectors, limit: int, last: int) -> list[int] | None:

@@ -71,9 +71,17 @@ def open_collection(client: Any, name: str) -> Any:
     return client.get_or_create_collection(name, embedding_function=None, configuration={"hnsw": dict(GRAPH)})
 
 
-def upsert(collection: Any, by_id: Mapping[int, Vectors]) -> None:
-    if by_id:
-        collection.upsert(ids=list(map(str, by_id)), embeddings=np.stack([*by_id.values()]))
+def put(collection: Any, by_id: Mapping[int, Vectors]) -> None:
+    """Not by `upsert`: Chroma repeats those at the first search, which can cut a vector off from its graph."""
+    if not by_id:
+        return
+    ids = list(map(str, by_id))
+    # A write that was stopped may have left an id here, which a restored store gives to another recipe.
+    held = collection.get(ids, include=["embeddings"])
+    pairs = zip(held["ids"], held["embeddings"], strict=True)
+    if stale := [key for key, vector in pairs if not np.allclose(vector, by_id[int(key)], atol=1e-3)]:
+        collection.delete(stale)
+    collection.add(ids, np.stack([*by_id.values()]))
 
 
 def ids_near(collection: Any, vector: Vectors, limit: int) -> list[int]:

@@ -20,7 +20,7 @@ from tools.cookbook.index import (
     chroma_settings,
     ids_near,
     open_collection,
-    upsert,
+    put,
 )
 from tools.cookbook.vectors import digest
 from tools.models.interfaces import Vectors
@@ -46,7 +46,7 @@ class ServerIndex:
         for name, by_id in batch.vectors.items():
             collection, through = self._collection(source, name)
             if batch.after <= through < batch.through:
-                self._ask(partial(upsert, collection, by_id))
+                self._ask(partial(put, collection, by_id))
                 self._ask(partial(collection.modify, metadata=progress))
 
     def nearest(self, source: Source, name: str, vector: Vectors, limit: int, last: int) -> list[int] | None:
