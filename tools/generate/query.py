@@ -21,6 +21,7 @@ from tools.recipe.words import blanked, keys_in
 
 _DATA = load_toml(__file__, "query.toml")
 _BOUND = "(?:(?:(?P<most>{at_most})|(?P<below>{below})|(?P<above>{above})) ?(?:about |around )?)"
+_TALK = frozenset(_DATA["talk"].split())
 _DAY = 24 * 60
 # It stands for words that have been read, so that a denial does not reach across them.
 _READ = ";"
@@ -92,6 +93,7 @@ def read_query(message: str) -> Query:
     avoid = _avoided(message, things)
     known = {each.what for each in things}
     unread, text = tuple(loose_denials(text, things)), _without_reasons(text, things, avoid)
+    text = _without_asides(text, things)
     notes = Query(
         ignored=tuple(words.ignored),
         guessed=tuple(each.what for each in things if each.is_guess),
@@ -144,6 +146,25 @@ def _without_reasons(text: str, things: list[Thing], avoid: Container[str]) -> s
         if is_refusal and not re.match(r" (?:in|on|for|and|find|show)\b", text[own[-1].end :]):
             before = [] if _pattern("{welcome}").search(text, start, end) else [(start, own[0].start)]
             text = blanked(text, [*before, (own[-1].end, end)], _READ)
+    return text
+
+
+def _without_asides(text: str, things: list[Thing]) -> str:
+    """ "I'm worn out, any soups to take to work on Monday?" asks only for soups."""
+    named = [each for each in things if not each.denied and (each.sort == "food" or each.what in COURSES)]
+    # After a food, a remark may turn it down, and its words are then told as not understood.
+    first_food = min((each.start for each in named if each.sort == "food"), default=len(text))
+    remarks = [
+        (start, end)
+        for start, end in remarks_in(text)
+        if end <= first_food and not _pattern("{welcome}").search(text, start, end)
+    ]
+    has_more = named or _dish(blanked(text, remarks, _READ), things)
+    purposes = (found.span() for each in named if (found := _pattern("{purpose}").match(text, each.end)))
+    occasions = (found.span() for found in _pattern("{occasion}").finditer(text))
+    for start, end in (*(remarks if has_more else ()), *purposes, *occasions):
+        if not any(start <= each.start < end for each in things):
+            text = blanked(text, [(start, end)], _READ)
     return text
 
 
@@ -241,6 +262,10 @@ def _dish(text: str, read: list[Thing], *kept: Thing) -> str:
     rest = blanked(text, ((each.said_from or each.start, each.end) for each in read), _READ)
     rest = _pattern("{denies}").sub(_READ, rest)
     of_foods = {key for each in find_foods(rest) for key in keys_in(rest[each.start : each.end])}
-    words = [word for word in read_wish(rest).name.split() if word not in CHATTER or word in of_foods]
+    words = [
+        word
+        for word in read_wish(rest).name.split()
+        if not (word in CHATTER or word in _TALK) or word in of_foods
+    ]
     said = (text[each.start : each.end] for each in kept)
     return " ".join((*words, *(word for word in said if word not in words)))
