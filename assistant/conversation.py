@@ -140,14 +140,11 @@ class Conversation:
     def _stored_turn(self, text: str, attachments: Sequence[Attached], job: Job) -> Reply:
         with self._reserved():
             from graphs.chat_graph import take_turn
-            from graphs.cooking import with_news
 
             before = self._stove.cooking()
             reply = take_turn(
                 self._kitchen, self.id, text, [attachments] if isinstance(attachments, str) else attachments
             )
-            if (told := with_news(reply, before, self._stove)) != reply:
-                self._dialogues.reword_reply(self.id, told.text)
             if (now := self._stove.cooking()) != before:
                 job.listener(now)
-            return told
+            return reply

@@ -33,6 +33,7 @@ _PATH = re.compile(
     rf"""(?<!\S)(?:[<("']?(?P<link>https?://\S+)|(?P<quote>["'])(?P<quoted>(?:(?!(?P=quote)).){{1,1000}})(?P=quote)|(?P<word>{_WORD}))""",
     re.I,
 )
+_AFTER_A_NAME = re.compile(r"\W*(?:$|(?:for me|please|pls|thanks|instead|too|as well)\b)", re.I)
 _MOST_WORDS_IN_A_PATH = 12
 
 
@@ -95,7 +96,8 @@ def _path_at(message: str, found: re.Match[str]) -> tuple[str, int] | None:
         re.I,
     )
     # "Stir it.cook on low" only lacks a space.
-    if missing and not rooted and missing[0].lower().endswith(".cook") and rest[missing.end() :].strip(" .!"):
+    may_be_a_verb = missing and not rooted and missing[0].lower().endswith(".cook")
+    if missing and may_be_a_verb and not _AFTER_A_NAME.match(rest, missing.end()):
         return None
     return (_unescaped(missing[0]), found.start() + missing.end()) if missing else None
 

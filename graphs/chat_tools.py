@@ -17,6 +17,7 @@ from graphs.guarding import busy_with
 from graphs.picturing import images
 from graphs.recipe_graph import make_recipe
 from graphs.remembering import remember
+from graphs.rewording import as_a_look
 from graphs.routing.intents import Intent, Request
 from graphs.searching import search
 from graphs.shopping import shopping
@@ -138,6 +139,9 @@ def question(turn: Turn, request: str) -> None:
     answer = turn.kitchen.answerer.answer(
         request, open_recipe, turn.before.question, restrictions=turn.restrictions
     )
+    if not answer.source and (look := as_a_look(turn, request)):
+        cook(turn, look)
+        return
     may_offer = not (answer.source or turn.dialogue.suspected or mentions("leave_it", request))
     may_offer &= not mentions("asks_no_change", request)
     if may_offer and open_recipe and turn.trials.is_plain(Intent.CUSTOMIZE, request):
@@ -175,6 +179,8 @@ def chat(turn: Turn, request: str) -> None:
         turn.say("Glad to hear it.")
     elif re.search(r"\b(?:thank\w*|thx|cheers|ta|bye|goodbye|great|perfect|lovely|nice)\b", request, re.I):
         turn.say("Happy cooking.")
+    elif look := as_a_look(turn, request):
+        cook(turn, look)
     elif (busy := busy_with(turn)) and not mentions("a_question", request):
         turn.say(f"I'm here when you need {'the list' if Intent.SHOPPING in busy else 'the next step'}.")
     elif not turn.notices:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from graphs.events import Cooking, Reply
 from graphs.follow_ups import is_just
 from graphs.routing.intents import Intent, Request
 from graphs.stove import Stove
@@ -36,7 +35,7 @@ _HOW = (
 def cook(turn: Turn, request: str) -> None:
     """Cook the open recipe step by step, with timers."""
     turn.store()  # A place refers to a stored version.
-    stove = stove_of(turn)
+    stove = turn.stove
     move, orders = read_orders(with_timer_said(request, stove.timers.all()) or request)
     # "Start the timer, then next" means this step's timer, and "next, and start the timer" the next one's.
     first = next(iter(clauses_in(request)), None)
@@ -65,7 +64,7 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """What the words ask for, where they are plainly meant for this tool. None leaves them to the router."""
     if len(words) > _LONGEST_ORDER:
         return None
-    stove = stove_of(turn)
+    stove = turn.stove
     timers, cooking = stove.timers.all(), stove.step() is not None or turn.before.just_did == "finished"
     if answered := _answered(turn, words, [each.name for each in timers]):
         return (Request(Intent.COOK, answered),)
@@ -80,6 +79,8 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
             'I cannot take back a change to a timer. Set it again, or say "undo" once more for the recipe.'
         )
         return ()
+    if stove.step() and PATTERNS["returns"].fullmatch(bare):
+        return (Request(Intent.COOK, "repeat"),)
     if stove.step() and PATTERNS["mishap"].search(bare):
         return (Request(Intent.QUESTION, words),)
     if any(each.due for each in timers) and PATTERNS["silences"].fullmatch(bare):
@@ -142,10 +143,6 @@ def _second_thought(words: str) -> str:
     return f"{found['length']} minutes" if found else ""
 
 
-def stove_of(turn: Turn) -> Stove:
-    return Stove(turn.kitchen.database, turn.conversation, turn.dialogue.version)
-
-
 def _implied(turn: Turn, stove: Stove, request: str) -> Move:
     """Words that name no move go on only if they say that the step's last part is done."""
     clauses = [each.text for each in clauses_in(request)]
@@ -202,7 +199,9 @@ def _make(turn: Turn, stove: Stove, move: Move) -> None:
             cards[number - 1].written(len(cards)),
             f"You are on step {step}." if step and step != number else "",
         )
-    elif step and number == len(cards) + 1 and move.name != "step" and move.name != "peek":
+    elif move == Move("peek"):
+        turn.say("This is the last step.")
+    elif step and number == len(cards) + 1 and move.name not in ("step", "peek"):
         stove.leave()
         turn.dialogue.just_did = "finished"
         turn.say(f"That was the last step. Enjoy your {turn.recipe.title}.", *_still_running(stove))
@@ -224,23 +223,8 @@ def _target(move: Move, step: int | None, steps: int, *, was_held: bool) -> int:
         return steps if move.name == "last" else 1
     if move.name == "back":
         return max(1, step - (move.number or 1))
-    return step + (move.name == "next" or (move.name == "go_on" and not was_held))
+    return step + (move.name in ("next", "peek") or (move.name == "go_on" and not was_held))
 
 
 def _still_running(stove: Stove) -> list[str]:
     return [each.line for each in stove.timers.all() if not each.due]
-
-
-def with_news(reply: Reply, before: Cooking, stove: Stove) -> Reply:
-    """Whatever the turn was about, it tells of timers that came due, and of an edit to the step in hand."""
-    now = stove.cooking()
-    card = now.card.written(len(now.cards)) if now.card else ""
-    is_changed = reply.recipe and now.card != before.card and card not in reply.text
-    is_left = reply.recipe and before.step and before.title != reply.recipe.title and not now.step
-    lines = (
-        *(each.line for each in stove.timers.newly_due()),
-        reply.text,
-        card if is_changed else "",
-        f'{before.title} waits at step {before.step}; "undo" goes back to it.' if is_left else "",
-    )
-    return replace(reply, text="\n".join(filter(None, lines)))

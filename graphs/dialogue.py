@@ -139,10 +139,6 @@ class Dialogues:
             rows = [(conversation, *message) for message in messages]
             connection.executemany("INSERT INTO messages (conversation, role, text) VALUES (?, ?, ?)", rows)
 
-    def reword_reply(self, conversation: str, text: str) -> None:
-        last = "SELECT max(id) FROM messages WHERE conversation = ?"
-        self._database.rows(f"UPDATE messages SET text = ? WHERE id = ({last})", text, conversation)
-
     def messages(self, conversation: str, limit: int) -> list[Message]:
         query = "SELECT role, text FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT ?"
         return [Message(*row) for row in reversed(self._database.rows(query, conversation, limit))]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphs.follow_ups import is_just
+from graphs.keeping import WORDS
 from graphs.kitchen import Kitchen
 from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
@@ -24,6 +25,7 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _BATCH = 200
+_FILES = {name: each.replace("{puts}", WORDS["files"]["puts"]) for name, each in WORDS["files"].items()}
 _FORMAT_WORDS = {
     "paprika": r"paprika (?:app|file|format|export)|(?:as|to|for|into) paprika",
     "cooklang": "cooklang",
@@ -39,12 +41,7 @@ _WANTS_ALL = (
     r"(?:all|every(?:thing| recipe)|(?:my|the|our)(?: whole| entire)? (?:cookbook|recipes|collection))\b"
 )
 _IN_THE_WAY = re.compile(r"export (?P<what>this|everything)(?: as (?P<format>\S+))? to (?P<path>.+)")
-_OVERWRITE = re.compile(
-    r"(?:(?:yes|yeah|ok|okay|sure|just|please|go ahead(?: and)?)\W+)*"
-    r"(?:overwrite|replace)(?: it| them| the file)?(?:,? please)?[.!]*",
-    re.I,
-)
-_TOWARDS = r"\b(?:to|as|into|overwrite)\s+[\"']?"
+_TOWARDS = rf"\b(?:to|as|into|overwrite|{_FILES['puts_in']})\s+(?:{_FILES['a_file_called']})?[\"']?"
 
 
 def dish_of(kitchen: Kitchen, recipe: Recipe, photo: bytes | None = None) -> Dish:
@@ -94,6 +91,16 @@ def _is_destination(turn: Turn, source: str) -> bool:
     return bool(re.search(_TOWARDS + re.escape(source).replace(r"\ ", r"\\? "), turn.message, re.I))
 
 
+def _is_an_export(turn: Turn, request: str, named: list[str]) -> bool:
+    """ "Stick it in new.md" reads nothing, and nor does "I'd like that in new.md" if there is no such file."""
+    if any("://" in each for each in named) or re.search(_FILES["reads"], request, re.I):
+        return False
+    if re.search(_FILES["writes"], request, re.I) and all(_is_destination(turn, each) for each in named):
+        return True
+    is_new = not any(os.path.exists(os.path.expanduser(each)) for each in named)  # noqa: PTH110, PTH111
+    return is_new and bool(re.search(_FILES["wants_it_in"], request, re.I))
+
+
 def import_(turn: Turn, request: str) -> None:
     """Import recipes from the attached file, folder or web page."""
     named = _named(turn)
@@ -101,13 +108,10 @@ def import_(turn: Turn, request: str) -> None:
         raise Unclear(
             "Which page, file or folder? Paste its address or path here, or paste the recipe itself."
         )
-    sources = [each for each in named if not _is_destination(turn, each)]
-    if not sources and re.match(
-        r"(?:please |can you )?(?:export|back ?up|back \w+ up)\b", turn.message, re.I
-    ):
+    if _is_an_export(turn, request, named):
         save(turn, request)
         return
-    for name in sources or named:
+    for name in [each for each in named if not _is_destination(turn, each)] or named:
         source = held(name)
         result = turn.kitchen.cookbook.add(source)
         turn.say(str(result))
@@ -128,7 +132,13 @@ def save(turn: Turn, request: str) -> None:
         overwrite = _says_to_overwrite(turn.message)
         _export(turn, None if wants_all else turn.recipe, path, format, overwrite=overwrite)
         return
-    if name := re.search(r"\bas [\"“]?((?!I\b)[A-Z][^\"”\n]{0,80}?)[\"”.!]*$", request):
+    if re.search(_FILES["asks_if_saved"], request, re.I):
+        is_there = turn.kitchen.cookbook.stores[0].same_as(turn.recipe)
+        turn.say(
+            "It is already in your cookbook." if is_there else 'Not as it now stands; say "save" to keep it.'
+        )
+        return
+    if name := re.search(_FILES["a_title"], request):
         turn.open(replace(turn.recipe, title=name[1]), turn.version.asked if turn.version else ())
     result, title = turn.kitchen.cookbook.add(turn.recipe), turn.recipe.title
     if result.replaced:
@@ -143,7 +153,9 @@ def save(turn: Turn, request: str) -> None:
 def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     """The answer to "Shall I overwrite it?". None leaves the words to the router."""
     asked = (_IN_THE_WAY.fullmatch(text) for intent, text in turn.before.waiting if intent == Intent.SAVE)
-    if not ((found := next(asked, None)) and (is_just("yes", words) or _OVERWRITE.fullmatch(words))):
+    if not (
+        (found := next(asked, None)) and is_just("yes", re.sub(_FILES["overwrite"], "yes", words, flags=re.I))
+    ):
         return None
     recipe = None if found["what"] == "everything" else turn.recipe
     _export(turn, recipe, Path(found["path"]), found["format"], overwrite=True)

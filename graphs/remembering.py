@@ -9,6 +9,7 @@ from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
 from tools.base.errors import Declined, Unclear
 from tools.base.text import joined
+from tools.cook.orders import is_plain
 from tools.customize.customize import fit
 from tools.household import statements
 from tools.household.mentions import food_mentions
@@ -35,6 +36,9 @@ def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told]
     unread = [each for each in food_mentions(words, _earlier(turn)) if each.is_open and each.concerns_someone]
     if mentions("a_mishap", words):
         unread = [each for each in unread if each.speaks_of_harm]
+    elif is_plain(words, cooking=True, has_recipe=True, timers=()):
+        # The "me" of "chicken's in, buzz me in 40" is not eating.
+        unread = [each for each in unread if each.hints_at_harm]
     unread = sorted(unread, key=lambda mention: not mention.is_major)[:_MOST_JUDGED]
     # Beside an allergy that was read, any food sounds alarming.
     is_explained = any(each.restriction.reason == "allergy" or each.withdrawn for each in told)

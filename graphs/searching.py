@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from graphs import looking
-from graphs.follow_ups import chosen, is_just
+from graphs.follow_ups import chosen, is_just, mentions
 from graphs.keeping import BY_ID, WORDS, Order, bare, carry_out, meant_by, order_in, show_bin, show_page
 from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
@@ -177,7 +177,9 @@ def _is_plainly_ours(turn: Turn, words: str) -> bool:
     asked = query.conditions
     # A diet and a course alone may ask for one recipe; a limit of time, size or equipment asks for a list.
     is_limited = replace(asked, avoid=(), kinds=(), not_kinds=(), foods=())
-    return bool(is_limited) and not (query.dish or _is("not_a_search", words))
+    # A recipe that is made for "I need a pudding, no oven" would not keep to that.
+    is_a_wish = asked.kinds and asked.lacks and not mentions("a_question", words)
+    return bool(is_limited) and not query.dish and bool(is_a_wish or not _is("not_a_search", words))
 
 
 def _names_a_recipe(turn: Turn, order: Order) -> bool:

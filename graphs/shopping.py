@@ -21,6 +21,7 @@ from tools.recipe.words import stems
 from tools.shopping.basket import Basket, opened
 from tools.shopping.errands import run_errand
 from tools.shopping.items import ShoppingList
+from tools.shopping.loose import is_bare
 from tools.shopping.needs import needs_of
 from tools.shopping.requests import PATTERNS, Action, actions_in, is_a_thing, things_in
 
@@ -130,18 +131,18 @@ def _add(turn: Turn, basket: Basket, action: Action) -> bool:
     batches = PATTERNS["batches"].search(action.what)
     what = PATTERNS["batches"].sub(" ", action.what).strip()
     dishes, things = dishes_and_things(turn, what, only_dishes=action.name == "make")
-    here, is_bare = open_dish(turn), action.name == "make" and not (what or batches)
+    here, is_plain = open_dish(turn), action.name == "make" and not (what or batches)
     if not (dishes or things):
         # "Shopping list" asks for it to be made once, and after that to be shown.
         was_taken_off = here and turn.dialogue.listed == here.number and not basket.entry_for(*here)
-        if action.name == "make" and (not here or (is_bare and was_taken_off)):
+        if action.name == "make" and (not here or (is_plain and was_taken_off)):
             turn.say(_hint(turn, basket))
             return True
         dishes = [here or Dish(turn.recipe)]
     for dish in dishes:
         entry = basket.entry_for(*dish)
         recipe = _in_batches(dish.recipe, batches, entry.recipe if entry else None)
-        if is_bare and entry and not entry.is_behind(dish.recipe):
+        if is_plain and entry and not entry.is_behind(dish.recipe):
             continue
         turn.say(_OUTCOMES[basket.add_recipe(recipe, dish.number, dish.recipe)].format(title=recipe.title))
         turn.dialogue.listed = dish.number or turn.dialogue.listed
@@ -175,10 +176,11 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if did == "shopping" and (is_just("regrets", words) or [each.name for each in actions] == ["undo"]):
         return (Request(Intent.SHOPPING, "undo"),)
     is_after = did in ("shopping", "list")
+    is_more = re.fullmatch(r"(?:oh,? )?(?:also|and|plus) [^?]+|[^?]+ (?:too|as well)[.!]?", words, re.I)
     if (
-        is_after
-        and re.fullmatch(r"(?:also|and|plus) [^?]+|[^?]+ (?:too|as well)[.!]?", words, re.I)
+        (is_more or is_after)
         and _are_goods(actions)
+        and ((is_after or _is_for_the_house(turn, actions[0])) if is_more else _is_dictated(turn, actions[0]))
     ):
         return (Request(Intent.SHOPPING, f"add {actions[0].what}"),)
     if not actions or any(each.name in ("", "undo") for each in actions):
@@ -196,16 +198,9 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
     if is_after and (is_of_buying or all(_follows_the_list(turn, each) for each in actions)):
         return (Request(Intent.SHOPPING, words),)
     names_it = is_one and PATTERNS["the_list"].search(words)
-    is_for_the_house = is_one and all(
-        need.good.aisle == "Household" and not need.line.known
-        for thing in things_in(first.what)
-        for need in needs_of(Ingredient(thing))
-    )
-    if (
-        first.what
-        and first.name in ("add", "out")
-        and (names_it or (is_for_the_house and first.name == "add"))
-    ):
+    if first.what and first.name in ("add", "out") and names_it:
+        return (Request(Intent.SHOPPING, words),)
+    if is_one and first.name in ("add", "out", "remove", "tick") and _is_for_the_house(turn, first):
         return (Request(Intent.SHOPPING, words),)
     if is_one and first.name in ("tick", "untick", "ask_pantry", "add", "out") and _is_known(turn, first):
         return (Request(Intent.SHOPPING, words),)
@@ -220,6 +215,16 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
                 basket.run_out(thing)
                 turn.notices.append(f"The pantry no longer has {thing}.")
     return None
+
+
+def _is_for_the_house(turn: Turn, action: Action) -> bool:
+    """One of the things is no food, so they are shopping. "Remove the foil" may be about a recipe that has it."""
+    things = things_in(action.what)
+    if not all(map(is_bare, things)):
+        return False
+    own = set(stems(turn.recipe.to_text())) if turn.version and action.name in ("remove", "out") else set()
+    goods = (need.good for thing in things for need in needs_of(Ingredient(thing)))
+    return any(each.aisle == "Household" and not own.issuperset(stems(each.name)) for each in goods)
 
 
 def _is_known(turn: Turn, action: Action) -> bool:
@@ -253,6 +258,13 @@ def _are_goods(actions: list[Action]) -> bool:
     return (
         bool(goods) and not is_asked and all(line.known or good.aisle == "Household" for line, good in goods)
     )
+
+
+def _is_dictated(turn: Turn, action: Action) -> bool:
+    """ "Bananas x6" and "milk, tea, rice", straight after the list. One bare food may be a dish that is wanted."""
+    things = things_in(action.what)
+    is_counted = len(things) > 2 or any(Ingredient(each).quantity for each in things)
+    return is_counted and all(map(is_bare, things)) and _follows_the_list(turn, action._replace(name="add"))
 
 
 def _follows_the_list(turn: Turn, action: Action) -> bool:

@@ -10,6 +10,7 @@ from graphs.attachments import Attachment, only_photo
 from graphs.dialogue import Dialogue, Dialogues, Message, Version
 from graphs.events import Failure, Reply
 from graphs.kitchen import Kitchen
+from graphs.stove import Stove
 from graphs.trials import Trials
 from graphs.wording import headline, provenance
 from tools.base.errors import Unclear
@@ -45,6 +46,7 @@ class Turn:
         # An offer or a question of Sous' own holds for the next message only.
         self.dialogue = replace(deepcopy(self.before), offer="", waiting=[], suspected="", just_did="")
         self.go_to(self.before.version)
+        self._was_cooking = self.stove.cooking()
 
     def go_to(self, number: int | None) -> None:
         self.dialogue.version = number
@@ -55,6 +57,10 @@ class Turn:
         if self.version is None:
             raise Unclear("No recipe is open yet. Which dish shall we make? Name it or show me a photo.")
         return self.version.recipe
+
+    @property
+    def stove(self) -> Stove:
+        return Stove(self.kitchen.database, self.conversation, self.dialogue.version)
 
     @property
     def people(self) -> list[Restriction]:
@@ -149,7 +155,23 @@ class Turn:
         text = printable("\n".join((*self.lines, *self.notices, *(f"⚠ {warning}" for warning in warnings))))
         with self.kitchen.database.transaction():
             self.store()
+            if self.message or self.attachments:  # The reply to opening a recipe may go unread.
+                text = self._with_news(text, recipe)
             self.dialogue.undone = self.dialogue.undone[-_MOST_REDOS:]
             said = [Message("cook", self.message)] if self.message else []
             self.dialogues.save(self.conversation, self.dialogue, [*said, Message("sous", text)])
         return (Failure if self.failed else Reply)(text, recipe, tuple(self.edits), warnings)
+
+    def _with_news(self, text: str, shown: Recipe | None) -> str:
+        """Whatever the turn was about, it tells of timers that came due, and of an edit to the step in hand."""
+        before, now = self._was_cooking, self.stove.cooking()
+        card = now.card.written(len(now.cards)) if now.card else ""
+        is_changed = shown and now.card != before.card and card not in text
+        is_left = shown and before.step and before.title != shown.title and not now.step
+        lines = (
+            *(each.line for each in self.stove.timers.newly_due()),
+            text,
+            card if is_changed else "",
+            f'{before.title} waits at step {before.step}; "undo" goes back to it.' if is_left else "",
+        )
+        return "\n".join(filter(None, lines))

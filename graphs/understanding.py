@@ -7,7 +7,7 @@ from contextlib import suppress
 from graphs import cooking, filing, picturing, searching, shopping
 from graphs.chat_tools import chat_tools
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions
-from graphs.guarding import busy_with, guarded, guarded_undo
+from graphs.guarding import busy_with, by_what_is_at_hand, guarded, guarded_undo
 from graphs.kitchen import Kitchen
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.second_opinion import names_another_dish, reconsidered
@@ -118,6 +118,11 @@ def routed(turn: Turn, words: str) -> Routing:
 def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
     if len(routing.requests) == 1 and mentions("renames", words):
         return Routing((Request(Intent.CUSTOMIZE, words),), True, None)  # A title may hold any words.
+    intents = [request.intent for request in routing.requests]
+    if intents == [Intent.CUSTOMIZE] and mentions("a_format", words):
+        return Routing((Request(Intent.SAVE, words),), True, None)
+    if intents == [Intent.SAVE, Intent.CUSTOMIZE] and mentions("names_it", routing.requests[1].text):
+        return Routing(routing.requests[::-1], True, None)  # It is saved under its new name.
     if undoing := as_undo(turn, routing, words):
         return guarded_undo(turn, routing, undoing, words)
     is_change = all(request.intent in CHANGES for request in routing.requests)
@@ -125,7 +130,7 @@ def _beside_the_recipe(turn: Turn, routing: Routing, words: str) -> Routing:
         return Routing((Request(Intent.RECIPE, words),), True, None)
     if turn.people and _says_only_to_go_on(turn, routing, words):
         return Routing((Request(Intent.CUSTOMIZE, _SUIT_EVERYONE),), True, None)
-    return guarded(turn, reconsidered(routing, words, turn.trials), words)
+    return by_what_is_at_hand(turn, guarded(turn, reconsidered(routing, words, turn.trials), words), words)
 
 
 def _says_only_to_go_on(turn: Turn, routing: Routing, words: str) -> bool:

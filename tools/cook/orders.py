@@ -19,6 +19,7 @@ _VERBS = {name: re.compile(pattern) for name, pattern in ORDERS["verbs"].items()
 _EMPTY = frozenset(ORDERS["words"]["empty"].split())
 _STARTS = re.compile(r"(?:set|start|put|time)\b")
 _LONGEST_NAME = 3
+_A_MOMENT = 2 / 60
 
 
 class Move(NamedTuple):
@@ -57,6 +58,10 @@ def read_orders(words: str) -> tuple[Move | None, list[TimerOrder]]:
     # "It's been 10 minutes, what now?" sets no timer.
     if not any(PATTERNS["about_timers"].search(each.text) for each in others):
         move = _move_in(clauses)
+        if (lengths := [length for each in others for length in each.lengths]) and all(
+            each.most <= _A_MOMENT for each in lengths
+        ):
+            return move or Move("hold"), []  # "Two secs".
         if (move and not any(_is_timing(each.text) for each in others)) or not any(
             each.lengths for each in others
         ):
@@ -81,7 +86,7 @@ def _timer_orders(clauses: Sequence[Clause]) -> list[TimerOrder]:
         earlier = [each for each in groups[-1] if _is_timed(each)]
         has_length = any(each.lengths for each in earlier)
         is_own = _verb(clause.text) or _STARTS.match(clause.text) or (has_length and clause.lengths)
-        if earlier and _is_timed(clause) and is_own:
+        if earlier and _is_timed(clause) and is_own and not PATTERNS["only_reminds"].fullmatch(clause.text):
             groups.append([])
         groups[-1].append(clause)
     orders: list[TimerOrder] = []
@@ -144,7 +149,9 @@ def is_plain(words: str, *, cooking: bool, has_recipe: bool, timers: Sequence[Ti
         )
 
     clauses = [each.text for each in clauses_in(words)]
-    is_timed = any(map(PATTERNS["a_timer"].search, clauses))
+    is_timed = any(
+        PATTERNS["a_timer"].search(each) or PATTERNS["plain_timer"].fullmatch(each) for each in clauses
+    )
     is_beside = is_timed or (any("#" in each for each in clauses) and bool(cooking or timers))
     return bool(clauses) and all(
         is_order(each) or (is_beside and (is_report(each) or _is_timing(each) or _is_another(each)))

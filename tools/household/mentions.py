@@ -45,7 +45,11 @@ class Mention:
     @property
     def concerns_someone(self) -> bool:
         """Whether the message has any sign of a person, a body or harm."""
-        return self._has("PERSON|{one_subject}|him|{body}|{care}|{alarm}|{wariness}")
+        return self.hints_at_harm or self._has("PERSON|{one_subject}|him")
+
+    @property
+    def hints_at_harm(self) -> bool:
+        return self._has("{body}|{care}|{alarm}|{wariness}")
 
     def _has(self, pattern: str) -> bool:
         return bool(WORDS[pattern].search(" ".join((*self.before, *self.after))))

@@ -10,6 +10,7 @@ from tools.recipe.ingredient import Ingredient
 from tools.recipe.words import singular
 from tools.shopping.basket import Basket
 from tools.shopping.goods import DATA
+from tools.shopping.loose import goods_named
 from tools.shopping.needs import needs_of
 from tools.shopping.requests import PATTERNS, REQUESTS, Action, is_a_thing, things_in
 from tools.shopping.rows import Row
@@ -158,7 +159,9 @@ _FOR_EACH: dict[str, Callable[[Basket, str], str]] = {
 def run_errand(basket: Basket, action: Action) -> list[str]:
     """A thing that is not on the list does not stop the others."""
     said = []
-    for thing in things_in(action.what):
+    for place, thing in enumerate(things_in(action.what)):
+        if place and PATTERNS["a_reason"].search(thing) and not goods_named(thing):
+            continue
         try:
             if action.name in ("add", "out", "have", "keep") and not is_a_thing(thing):
                 said.append(f'I could not read "{thing}" as a thing to buy, such as "2 lemons".')

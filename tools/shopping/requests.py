@@ -75,10 +75,12 @@ def _action(clause: str) -> Action:
 
 def things_in(what: str) -> list[str]:
     """ "Macaroni and cheese" is one."""
+    what = PATTERNS["kind_after"].sub(r"\g<kind> \g<thing>", what)
     masked = blanked(what, ((each.start, each.end) for each in find_foods(what)), "_")
     cuts = [0, *(end for found in _BETWEEN_THINGS.finditer(masked) for end in found.span()), len(what)]
     things = (what[start:end].strip(" :") for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-    return [bare for each in things if (bare := PATTERNS["before_a_thing"].sub("", each, 1))]
+    bare = filter(None, (PATTERNS["before_a_thing"].sub("", each, 1) for each in things))
+    return [PATTERNS["count_after"].sub(r"\g<count> \g<thing>", each) for each in bare]
 
 
 def is_a_thing(words: str) -> bool:
