@@ -61,6 +61,23 @@ def test_each_part_has_its_own_first_ingredients():
     assert [link.ingredients for link in counted_references(recipe)] == [(0, 1), (3, 4, 5)]
 
 
+@pytest.mark.parametrize(
+    ("steps", "meant"),
+    [
+        (["Boil the pasta.", "Heat the oil in a pan over medium heat. Add next 2 ingredients."], (2, 3)),
+        (["Boil the pasta.", "Heat the oil and next 2 ingredients."], (2, 3)),
+        (
+            ["Fry the garlic in the oil until golden.", "Boil the pasta. Stir in next 3 ingredients."],
+            (3, 4, 5),
+        ),
+        (["Toss first 2 ingredients.", "Meanwhile, pound the next 2 ingredients."], (2, 3)),
+    ],
+)
+def test_the_next_ingredients_follow_those_in_use(steps, meant):
+    recipe = dish("200 g pasta; 2 tbsp oil; 2 garlic cloves; 1 tsp capers; 1 lemon; 1 tsp oregano", *steps)
+    assert list(counted_references(recipe))[-1].ingredients == meant
+
+
 def test_dry_ingredients_are_not_the_wet_ones():
     recipe = dish("1 cup flour; 1 tsp baking powder; 1 egg", "Sift the dry ingredients.", "Add the egg.")
     assert first_uses(recipe) == {0: 0, 1: 0, 2: 1}

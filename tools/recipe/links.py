@@ -149,18 +149,21 @@ def counted_references(recipe: Recipe) -> Iterator[Link]:
     if not phrases:
         return
     links = [link for link in links_of(recipe) if link.ingredients]
-    total, reached = len(recipe.ingredients), 0
+    total, reached, passed = len(recipe.ingredients), 0, 0
     unnamed = set(range(total)).difference(*(link.meant for link in links))
     for number, found in phrases:
         count, which = min(int(parse_number(found["count"])), total), found["which"].lower()
         place = bisect_left(links, (number, found.start()), key=attrgetter("step", "start"))
-        if place and (last := links[place - 1]).step == number and found.start() - last.end < 8:
-            reached = last.ingredients[0] + 1
         if which == "first":
             first = _start_of_group(recipe.ingredients, unnamed, count)
-        else:
-            first = reached if which == "next" else total - count
-        reached = min(total, first + count)
+        elif which == "last":
+            first = total - count
+        elif place and (last := links[place - 1]).step == number and found.start() - last.end < 8:
+            first = last.ingredients[0] + 1
+        else:  # They follow a food named since the last group, or that group: "Heat oil. Add next 3".
+            after = [index + 1 for link in reversed(links[passed:place]) for index in link.ingredients]
+            first = _likeliest_start([*after, reached], unnamed, count)
+        reached, passed = min(total, first + count), place
         unnamed.difference_update(range(first, reached))
         yield Link(number, *found.span(), None, tuple(range(first, reached)), several=True)
 
@@ -170,7 +173,12 @@ def _start_of_group(items: Sequence[Ingredient], unnamed: set[int], count: int) 
     starts = [index for index in range(1, len(items)) if items[index].section != items[index - 1].section]
     if not starts and len(unnamed.intersection(range(count))) * 2 < count:
         starts = sorted(index for index in unnamed if index - 1 not in unnamed)
-    return max([0, *starts], key=lambda start: len(unnamed.intersection(range(start, start + count))))
+    return _likeliest_start([0, *starts], unnamed, count)
+
+
+def _likeliest_start(starts: Sequence[int], unnamed: set[int], count: int) -> int:
+    """The first whose group has the most lines that no step names."""
+    return max(starts, key=lambda start: len(unnamed.intersection(range(start, start + count))))
 
 
 def first_uses(recipe: Recipe) -> dict[int, int]:
