@@ -212,7 +212,7 @@ class Assistant:
         attachment: Literal["photo", "video", "url", "file"] | None = None,
     ) -> list[str]:
         """The names of the intents in a message, in order."""
-        from graphs.chat_graph import route
+        from graphs.understanding import route
 
         with self._reporting():
             routing = route(self._kitchen, within_limit(text), has_recipe=has_recipe, attachment=attachment)

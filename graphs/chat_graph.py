@@ -20,7 +20,7 @@ from graphs.routing.intents import Intent, Request
 from graphs.running import run_graph
 from graphs.trials import CHANGES
 from graphs.turn import Turn
-from graphs.understanding import follow_up, route, routed
+from graphs.understanding import follow_up, routed
 from tools.base.errors import Declined, SousError, Unclear
 from tools.base.job import check_cancelled
 from tools.base.text import printable, within_limit
@@ -28,8 +28,6 @@ from tools.customize.method import unsafe_reason
 from tools.measure.scale import YieldUnknown
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.recipe import Recipe
-
-__all__ = ["open_recipe", "route", "take_turn"]
 
 Update = dict[str, Any]
 _MISTAKEN_FOR_NEWS = {

@@ -8,6 +8,7 @@ from tools.base.data import load_toml
 from tools.measure.wishes import Patterns
 from tools.recipe.foods import find_foods
 from tools.recipe.ingredient_names import ingredients_named
+from tools.recipe.number_words import ONES, TENS, VALUES
 from tools.recipe.numbers import DIGITS, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.units import UNIT
@@ -15,7 +16,6 @@ from tools.recipe.words import any_of, singular, stems
 
 _DATA = load_toml(__file__, "scale_wishes.toml")
 WORDS = Patterns({**_DATA["words"], "n": rf"(?<![\d.,/-]){DIGITS}(?![\d/]|[.,]\d)", "unit": UNIT})
-_SPELLED: dict[str, int] = _DATA["numbers"]
 
 
 class Count(NamedTuple):
@@ -32,13 +32,10 @@ class Count(NamedTuple):
 
 def with_digits(wish: str) -> str:
     def number(found: re.Match[str]) -> str:
-        return str(sum(_SPELLED[word] for word in re.split("[ -]", found[0])))
+        return str(sum(VALUES[word] for word in re.split("[ -]", found[0])))
 
-    tens, units = (
-        any_of(w for w, n in _SPELLED.items() if n in values) for values in (range(20, 100, 10), range(1, 10))
-    )
     wish = re.sub(r"\b(this|that|the|last|which|big|small) one\b", r"\1", wish)
-    wish = re.sub(rf"\b(?:{tens}[ -]{units}|{any_of(_SPELLED)})\b", number, wish)
+    wish = re.sub(rf"\b(?:{TENS}[ -]{ONES}|{any_of(VALUES)})\b", number, wish)
     wish = re.sub(r"\b(\d{1,3}) and a half\b", r"\1.5", wish)
     wish = WORDS[r"(?:an?|(?P<whole>\d{1,3})) (?P<of>{unit}) and a half"].sub(
         lambda found: f"{found['whole'] or 1}.5 {found['of']}", wish
