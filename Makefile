@@ -17,7 +17,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 vectors: .venv/.run
-	$(BIN)/python -m graphs.ship_vectors google/siglip-base-patch16-224 sentence-transformers/all-MiniLM-L6-v2
+	$(BIN)/python -m graphs.ship_vectors google/siglip2-large-patch16-256 sentence-transformers/all-MiniLM-L6-v2
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sous needs Python 3.11 or later: make PYTHON=python3.12 ...")'

@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     agreement: Literal["cosine", "bleu", "sacrebleu", "rouge_l"] = Field(
         "cosine", description="How they are compared."
     )
-    look: bool = Field(True, description="Whether `adapt` asks the vision-language model about the photo.")
+    look: bool = Field(False, description="Whether `adapt` asks the vision-language model about the photo.")
     model: str | None = Field(None, description="A hub name, a folder, or the model's name on the server.")
     adapter: str | None = Field(None, description="A PEFT adapter for a local model.")
     device: str = Field(
@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     cuda_graphs: bool = Field(False, description="Replay a local model's steps as CUDA graphs.")
     server_url: str | None = Field(None, description="An OpenAI-compatible server to use as the model.")
     api_key: SecretStr | None = Field(None, description="That server's key.")
-    photo_encoder: str = Field("google/siglip-base-patch16-224", description="A SigLIP model.")
+    photo_encoder: str = Field("google/siglip2-large-patch16-256", description="A SigLIP model.")
     text_encoder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="A sentence-transformers model."
     )

@@ -32,7 +32,7 @@ class Method:
     strategy: Literal["auto", "write", "adapt"] = "auto"
     candidates: int = 5
     agreement: Measure = "cosine"
-    look: bool = True
+    look: bool = False
     """Whether `adapt` asks the vision-language model about the photo."""
 
 

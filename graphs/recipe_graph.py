@@ -18,7 +18,7 @@ from tools.base.job import Progress, report
 from tools.base.text import joined
 from tools.cookbook.search import Hit
 from tools.generate import leads as retrieval
-from tools.generate.adapt import Look, adapt_candidates, foods_to_ask, look_at
+from tools.generate.adapt import adapt_candidates, foods_to_ask, look_at
 from tools.generate.candidate import Candidate, checked
 from tools.generate.leads import Lead, Leads
 from tools.generate.serving import to_table
@@ -31,7 +31,7 @@ from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
 from tools.recipe.restrictions import Restriction, conflicts
 from tools.recognize.fitted import FEWEST_PHOTOS
-from tools.recognize.ingredients import standing_out
+from tools.recognize.reading import Reading
 
 Update = dict[str, Any]
 # Above this chance, one recipe is the dish, and no other may stand in for it unannounced.
@@ -50,7 +50,8 @@ class State:
     hits: Sequence[Hit] = ()
     leads: Leads = field(default_factory=lambda: Leads("name", ()))
     at_hand: tuple[Food, ...] = ()
-    seen: dict[str, float] = field(default_factory=dict)
+    reading: Reading | None = None
+    reranks: bool = False
     strategy: str = "adapt"
     model: str = ""
     candidates: Sequence[Candidate] = ()
@@ -98,12 +99,11 @@ def recognise(state: State, runtime: Runtime[Kitchen]) -> Update:
     if state.views is None or state.leads.by != "photo":
         return {}
     kitchen = runtime.context
-    update: Update = {"seen": standing_out(state.views[0], kitchen.embed_captions)}
+    reading = kitchen.recogniser.read(state.views, state.hits)
     # A recogniser that only titles have taught would blur which dish it is, and the cook's words outweigh any.
-    if kitchen.cookbook.photo_count >= FEWEST_PHOTOS and not state.wish.name:
-        reading = kitchen.recogniser.read(state.views, state.hits)
-        update["leads"] = retrieval.reranked(state.leads, reading)
-    return update
+    if kitchen.cookbook.photo_count < FEWEST_PHOTOS or state.wish.name:
+        return {"reading": reading}
+    return {"reading": reading, "reranks": True, "leads": retrieval.reranked(state.leads, reading)}
 
 
 def strategy(state: State, runtime: Runtime[Kitchen]) -> Literal["write", "adapt"]:
@@ -123,16 +123,17 @@ def write(state: State, runtime: Runtime[Kitchen]) -> Update:
 
 
 def adapt(state: State, runtime: Runtime[Kitchen]) -> Update:
-    kitchen, look = runtime.context, Look()
+    kitchen, chances = runtime.context, state.reading.foods if state.reading else {}
     leads, update = state.leads.ranked[: kitchen.method.candidates], Update()
-    if state.photo and kitchen.method.look and (foods := foods_to_ask(leads, state.seen)):
-        report(Progress(f"Looking for {joined(food.name for food in foods)}"))
+    if state.photo and kitchen.method.look and (foods := foods_to_ask(leads[0].recipe, chances)):
+        report(Progress(f"Looking for {joined(foods)}"))
         try:
-            look = look_at(kitchen.model, state.photo, leads, foods)
+            chances = look_at(kitchen.model, state.photo, foods, chances)
             update["model"] = kitchen.model.name
         except ModelError as error:  # The model only adds details, so there is still a recipe without it.
             update["remarks"] = (*state.remarks, str(error))
-    return update | {"candidates": adapt_candidates(leads, look, state.named_foods)}
+    candidates = adapt_candidates(leads, chances, state.named_foods, state.profile.restrictions)
+    return update | {"candidates": candidates}
 
 
 def check(state: State) -> Update:
@@ -151,7 +152,10 @@ def after_check(state: State) -> Literal["elect", "nearest"]:
 
 
 def elect(state: State, runtime: Runtime[Kitchen]) -> Update:
-    standings = vote(state.candidates, runtime.context.method.agreement)
+    candidates = state.candidates
+    if state.reading and state.reranks:
+        candidates = retrieval.reweighed(candidates, state.leads, state.reading)
+    standings = vote(candidates, runtime.context.method.agreement)
     return {"verdict": by_vote(standings, state.leads, state.strategy, state.model, state.at_hand)}
 
 

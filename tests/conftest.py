@@ -1,5 +1,6 @@
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
@@ -83,6 +84,11 @@ def pizza_photo(tmp_path):
 
 
 @pytest.fixture
-def arugula_stands_out(monkeypatch):
-    """No drawing makes a topping stand out to the encoder, and without one `adapt` asks the model nothing."""
-    monkeypatch.setattr("graphs.recipe_graph.standing_out", lambda photo, embed: {"arugula": 0.5})
+def arugula_in_doubt(monkeypatch):
+    """No drawing leaves the recogniser in doubt of a topping, and without one `adapt` asks the model nothing."""
+    from tools.recognize.reading import read
+
+    monkeypatch.setenv("SOUS_LOOK", "true")
+    monkeypatch.setattr(
+        "tools.recognize.recogniser.read", lambda *given: replace(read(*given), foods={"arugula": 0.35})
+    )

@@ -21,7 +21,7 @@ def omelette(tmp_path):
     return path
 
 
-def test_a_photo_gives_a_recipe_with_the_real_models(run, pizza_photo, arugula_stands_out):
+def test_a_photo_gives_a_recipe_with_the_real_models(run, pizza_photo, arugula_in_doubt):
     status, out, err = run("recipe", pizza_photo)
     recipe = Recipe.from_text(out)
     assert status == 0

@@ -34,7 +34,7 @@ def examine(command, cheap, monkeypatch, tmp_path):
 def test_a_new_machine_is_well_and_is_left_as_it_was(examine, command, tmp_path):
     status, found = examine(api_key=KEY)
     assert status == 0 and not {"model server", "Chroma server"} & set(found)
-    assert found["photo encoder"].startswith("note: google/siglip-base-patch16-224 (about 816 MB) is not")
+    assert found["photo encoder"].startswith("note: google/siglip2-large-patch16-256 (about 3.6 GB) is not")
     assert list(tmp_path.iterdir()) == []
     assert command("doctor")[1].endswith("No problems found.\n")
 

@@ -50,7 +50,7 @@ def test_the_command_scores_a_refusal_as_nothing(sous, queries, monkeypatch, cap
     assert (adapted["no_recipe"], adapted["measures"]["passes"]["value"]) == (1, 50)
 
 
-def test_a_model_that_fails_is_not_scored_as_if_it_had_looked(open_sous, queries, arugula_stands_out):
+def test_a_model_that_fails_is_not_scored_as_if_it_had_looked(open_sous, queries, arugula_in_doubt):
     def fail(question):
         raise ModelError("No model.")
 

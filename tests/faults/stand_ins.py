@@ -36,7 +36,7 @@ class Hashed:
 def encoders(photo, text, device):
     """Under the defaults' names they have the defaults' widths, so that the shipped router needs no fitting."""
     return Encoders(
-        Hashed(photo, 768 if photo == DEFAULTS.photo_encoder else 48),
+        Hashed(photo, 1024 if photo == DEFAULTS.photo_encoder else 48),
         Hashed(text, 384 if text == DEFAULTS.text_encoder else 24),
     )
 

@@ -278,7 +278,7 @@ def test_a_model_that_fails_leaves_the_recipe_as_it_was(open_sous, pizza_photo):
     assert chat.recipe == ORIGINAL
 
 
-def test_cancelling_changes_nothing(open_sous, pizza_photo, arugula_stands_out):
+def test_cancelling_changes_nothing(open_sous, pizza_photo, arugula_in_doubt):
     asked, cancelled = threading.Event(), threading.Event()
 
     def wait(question):

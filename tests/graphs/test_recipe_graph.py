@@ -1,15 +1,11 @@
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
 from assistant import BadInput, Draft, ModelError, NoRecipe, NotFood, Progress, Recipe
 from tests.support import OMELETTE, ScriptedModel, as_reply, draw_chart, draw_pizza
-from tools.generate.adapt import Look, adapt_candidates
-from tools.generate.leads import Lead
 from tools.recipe.checks import check
-from tools.recipe.foods import food_named
 
 OMELETTE_RECIPE = Recipe.from_text(OMELETTE)
 
@@ -183,33 +179,9 @@ def test_a_missing_photo_is_named(sous):
         sous.recipe("~/no such folder/lunch.jpg")
 
 
-def test_adapt_puts_a_topping_that_was_seen_only_on_a_dish_that_it_suits():
-    cake = replace(
-        Recipe.from_lines("Cake", ["200 g flour", "200 g sugar"], ["Bake the flour and sugar."]),
-        tags=("dessert",),
-    )
-    leads = [Lead(OMELETTE_RECIPE, 0.5, 0.1), Lead(cake, 0.5, 0.1)]
-    omelette, same_cake = adapt_candidates(leads, Look(seen=(food_named("radish"),)), ())
-    assert str(omelette.recipe.ingredients[-1]) == "2 radishes, thinly sliced"
-    assert str(omelette.recipe.steps[-1]).endswith("Scatter the radishes on top.")
-    assert omelette.remarks == ("I see radish, so: added radishes.",)
-    assert same_cake.recipe == cake
-    with_chives, _ = adapt_candidates(leads, Look(seen=(food_named("parsley"),)), ())
-    assert with_chives.recipe == OMELETTE_RECIPE
-
-
-def test_adapt_swaps_the_meat_only_when_the_model_sees_one_and_not_the_other(sous):
-    (stew,) = (Lead(recipe, 1, 0.1) for recipe in sous.cookbook if "Stew" in recipe.title)
-    chicken, beef = food_named("chicken"), food_named("beef")
-    (swapped,) = adapt_candidates([stew], Look(foods={chicken: 0.9, beef: 0.1}, seen=(chicken,)), ())
-    (kept,) = adapt_candidates([stew], Look(foods={chicken: 0.9, beef: 0.6}, seen=(chicken,)), ())
-    assert "Chicken" in swapped.recipe.title
-    assert kept.recipe == stew.recipe
-
-
 @pytest.mark.parametrize(("answer", "has_arugula"), [(0.9, True), (0.4, False)])
-def test_a_food_that_stands_out_is_added_only_if_the_model_sees_it_too(
-    open_sous, pizza_photo, arugula_stands_out, answer, has_arugula
+def test_a_doubtful_food_is_added_only_if_the_model_sees_it(
+    open_sous, pizza_photo, arugula_in_doubt, answer, has_arugula
 ):
     model = ScriptedModel(yes=lambda question: answer)
     recipe = open_sous(model).recipe(pizza_photo)
@@ -218,10 +190,17 @@ def test_a_food_that_stands_out_is_added_only_if_the_model_sees_it_too(
 
 
 def test_adapt_gives_its_recipe_and_the_reason_when_the_model_cannot_be_had(
-    open_sous, pizza_photo, arugula_stands_out
+    open_sous, pizza_photo, arugula_in_doubt
 ):
     def fail(question):
         raise ModelError("Could not download it.")
 
     recipe = open_sous(ScriptedModel(yes=fail)).recipe(pizza_photo)
     assert ("Pizza" in recipe.title, recipe.origin.remarks) == (True, ("Could not download it.",))
+
+
+def test_by_default_the_model_is_not_asked(open_sous, pizza_photo, arugula_in_doubt, monkeypatch):
+    monkeypatch.delenv("SOUS_LOOK")
+    model = ScriptedModel(yes=lambda question: 1)
+    assert "arugula" not in lines(open_sous(model).recipe(pizza_photo))
+    assert model.prompts == []

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from tools.models.vlm.cpu_linear import _Int8Linear, _Levels, has_int8
+from tools.models.cpu_linear import _Int8Linear, _Levels, has_int8
 
 pytestmark = pytest.mark.skipif(not has_int8(), reason="needs an x86 processor")
 

@@ -10,6 +10,7 @@ from PIL import Image
 
 from tools.base.errors import BadInput, Cancelled, ModelError
 from tools.base.job import Job
+from tools.models.devices import fast_dtype
 from tools.models.encoders import SentenceEncoder, SiglipEncoder
 from tools.models.hub import model_folder
 from tools.models.loading import Lazy
@@ -22,9 +23,19 @@ def minilm():
     return SentenceEncoder(MINILM, "cpu")
 
 
-def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(disc, events):
+@pytest.mark.parametrize("arithmetic", ["bfloat16", "int8", "float32"])
+def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(
+    disc, events, monkeypatch, arithmetic
+):
+    import torch
     from transformers import AutoModel, AutoProcessor
 
+    if arithmetic == "bfloat16" and fast_dtype(torch.device("cpu")) != torch.bfloat16:
+        pytest.skip("This processor has no bfloat16.")
+    if arithmetic != "bfloat16":
+        monkeypatch.setattr("tools.models.encoders.fast_dtype", lambda device: torch.float32)
+    if arithmetic == "float32":
+        monkeypatch.setattr("tools.models.cpu_linear.has_int8", lambda: False)
     photos, captions = [disc("red"), disc("blue")], ["a red circle", "a blue circle", "soup " * 200]
     siglip = SiglipEncoder(SIGLIP, "cpu")
     seen = siglip.encode_photos(photos)
@@ -37,8 +48,9 @@ def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(disc, e
         text=captions, images=photos, padding="max_length", truncation=True, return_tensors="pt"
     )
     whole = AutoModel.from_pretrained(folder).requires_grad_(False)(**inputs)
-    np.testing.assert_allclose(seen, whole.image_embeds, atol=1e-4)
-    np.testing.assert_allclose(read, whole.text_embeds, atol=1e-4)
+    least = 0.9999 if arithmetic == "float32" else 0.99
+    assert (seen * whole.image_embeds.numpy()).sum(axis=1).min() > least
+    assert (read * whole.text_embeds.numpy()).sum(axis=1).min() > least
 
     corners = Image.new("RGB", (448, 448), "white")
     corners.paste(disc("red").resize((160, 120)), (310, 0))
@@ -46,7 +58,7 @@ def test_siglip_gives_the_whole_models_vectors_loading_a_tower_at_a_time(disc, e
     regions = siglip.encode_regions([photos[0], corners])
     assert (regions.shape, regions.dtype) == ((2, 17, 768), np.float32)
     np.testing.assert_allclose(np.linalg.norm(regions, axis=2), 1, atol=1e-5)
-    np.testing.assert_allclose(regions[0, 0], seen[0], atol=1e-4)
+    assert regions[0, 0] @ seen[0] > least
     redness = regions[1, 1:] @ (read[0] - read[1])
     assert (redness.argmax(), redness.argmin()) == (3, 12)
 

@@ -14,9 +14,9 @@ from transformers import AutoModelForImageTextToText, AutoProcessor
 from tools.base.errors import Cancelled, ModelError
 from tools.base.job import Job, Progress, Token
 from tools.base.text import printable
+from tools.models.cpu_linear import has_int8
 from tools.models.hub import model_folder
 from tools.models.local import LocalModel
-from tools.models.vlm.cpu_linear import has_int8
 from tools.models.vlm.engine import Engine, Pace
 from tools.models.vlm.fixed_rows import FixedRows
 from tools.models.vlm.prompting import Prompter

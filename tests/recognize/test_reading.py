@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from tests.support import OMELETTE, ScriptedModel, draw_pizza
 from tools.cookbook.search import Hit
-from tools.generate.leads import Lead, Leads, reranked
+from tools.generate.candidate import Candidate
+from tools.generate.leads import Lead, Leads, reranked, reweighed
 from tools.recipe.foods import food_named
 from tools.recipe.recipe import Recipe
 from tools.recognize.captions import FOODS
@@ -41,6 +42,14 @@ def test_the_right_recipe_matches_best_and_is_reranked_first(made):
     leads = Leads("photo", tuple(Lead(recipe, 0.25, 0.1, 0.25) for recipe in recipes))
     best = reranked(leads, reading).ranked[0]
     assert (best.recipe.title, best.chance) == ("Cake", 0.25)
+
+
+def test_candidates_are_weighed_by_what_they_have_become(made):
+    examples = made.examples(240)
+    reading, other, cake = reading_of("Cake", examples, made), examples[2].recipe, examples[3].recipe
+    leads = Leads("photo", (Lead(cake, 0.5, 0.1, 0.5), Lead(other, 0.3, 0.1, 0.3)))
+    spoiled, mended = reweighed([Candidate(other, cake, 0.5), Candidate(cake, other, 0.3)], leads, reading)
+    assert (spoiled.weight, mended.weight) == pytest.approx((0, 0.8), abs=0.01)
 
 
 def test_it_reads_the_same_from_its_file(made, tmp_path):

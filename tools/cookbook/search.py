@@ -23,8 +23,8 @@ _SMALL_WORDS = frozenset(
 )
 # SigLIP's cosines are far higher between two photos than between a photo and a caption. A recipe's photo
 # adds to its caption's score what it has above the likeness of two unrelated dishes.
-_UNRELATED_PHOTOS = 0.72
-_PHOTO_WEIGHT = 0.2
+_UNRELATED_PHOTOS = 0.66
+_PHOTO_WEIGHT = 0.3
 # A cosine says how well a caption fits, not how likely the dish is. Each level of fame is three times as
 # common as the one below, and this is log 3 on SigLIP's scale.
 _FAME_STEP = 0.01

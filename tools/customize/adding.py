@@ -14,6 +14,7 @@ from tools.customize.draft import Draft
 from tools.customize.placing import MOMENTS, in_part, place_of, precede, write_in
 from tools.measure.minutes import written_time
 from tools.recipe.amounts import amounts_in_line
+from tools.recipe.change import Change, make_change
 from tools.recipe.edits import Add
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_names import short_name
@@ -123,6 +124,14 @@ def add_line(draft: Draft, line: str, where: str = "", beside: Sequence[int] = (
             draft.apply(Add(line, step + 1))
             return
     raise Unclear(f"In which step should the {name} go?")
+
+
+def finish_with(recipe: Recipe, line: str, sentence: str) -> Change:
+    """The sentence goes where the dish is served."""
+    draft = Draft(recipe, ())
+    if found := place_of(draft, MOMENTS["end"]):
+        draft.apply(Add(line, write_in(draft, *found, "", sentence, before=False) + 1))
+    return make_change(recipe, draft.edits)
 
 
 def cook_first(draft: Draft, item: Ingredient, step: int) -> int:

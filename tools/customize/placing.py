@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
+from operator import attrgetter
 from typing import Any
 
 from tools.base.data import load_toml
@@ -15,7 +16,9 @@ from tools.recipe.roles import applies, dish_roles, is_among, roles_of
 from tools.recipe.step_words import HEATS
 from tools.recipe.timing import durations_in
 
-MOMENTS: dict[str, dict[str, Any]] = load_toml(__file__, "additions.toml")["moments"]
+_DATA = load_toml(__file__, "additions.toml")
+MOMENTS: dict[str, dict[str, Any]] = _DATA["moments"]
+_NOTE = re.compile(_DATA["note"], re.I)
 
 
 def in_part(draft: Draft, part: str, lines: Sequence[int]) -> tuple[Sentence, Link] | None:
@@ -46,7 +49,7 @@ def place_of(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link | Non
         ]
         sentences = sentences[uses[0] + 1 :] if uses else []
     if "find" not in moment:
-        return sentences[-1], None
+        return _last_of_the_method(sentences), None
     # What is boiled and drained is not the dish.
     drained = {each for each, then in pairwise(sentences) if re.match(r"(?:Drain|Strain)\b", then.text)}
     drained |= {each for each, then in pairwise(sentences) if then in drained and then.step == each.step}
@@ -65,6 +68,13 @@ def place_of(draft: Draft, moment: dict[str, Any]) -> tuple[Sentence, Link | Non
         )
     ]
     return (found[-1 if moment.get("last") else 0], None) if found else None
+
+
+def _last_of_the_method(sentences: Sequence[Sentence]) -> Sentence:
+    """A note runs to the end of its step."""
+    steps = groupby(sentences, attrgetter("step"))
+    method = [each for _, step in steps for each in takewhile(lambda one: not _NOTE.search(one.text), step)]
+    return (method or sentences)[-1]
 
 
 def _minutes(sentence: Sentence) -> float:

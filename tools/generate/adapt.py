@@ -1,103 +1,92 @@
-"""The strategy for small models: the model answers yes or no, and code edits a retrieved recipe."""
+"""The strategy for small models: code edits a retrieved recipe to match the photo and the cook's words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from dataclasses import replace
 from functools import partial
 
 from PIL.Image import Image
 
 from prompts import render
-from tools.base.data import load_toml
 from tools.base.errors import BadInput, Declined, Unclear
 from tools.cookbook.search import ANIMALS
 from tools.customize.customize import customize
 from tools.generate.candidate import Candidate
 from tools.generate.leads import Lead, has_food
+from tools.generate.matching import LEAST_ADDED, Chances, Editor, likely_foods, ways_to_show
 from tools.models.interfaces import ChatModel
-from tools.recipe.change import Change, make_change
-from tools.recipe.edits import Add
-from tools.recipe.foods import Food, food_named
+from tools.recipe.change import Change
+from tools.recipe.foods import Food
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
+from tools.recipe.restrictions import Restriction, conflicts
 from tools.recipe.words import stems
-from tools.recognize.vocabulary import everyday
+from tools.recognize.vocabulary import everyday, foods_of
 
-_TOPPINGS = load_toml(__file__, "toppings.toml")
 _DISHES = ("prepared", "sweet", "bread", "pasta", "drink", "sauce", "stock", "dairy", "grain")
+_MOST_EDITS = 3
 _MOST_FOODS_ASKED = 4
-# A food is believed only when it stands out to the encoder and the model says yes too.
-_STANDS_OUT = 0.1
-_YES = 0.7
-_NO = 0.3
-# Beside the best candidate's weight.
-_LIKELY = 0.3
+# Above this the recogniser is right three times in four, and needs no second opinion.
+_BEYOND_DOUBT = 0.6
+_YES, _NO = 0.7, 0.3
 
 
-@dataclass(frozen=True)
-class Look:
-    """What the model made of the photo. Each figure is the probability of yes."""
-
-    foods: Mapping[Food, float] = field(default_factory=dict)
-    seen: tuple[Food, ...] = ()
-
-
-def main_protein(recipe: Recipe) -> Ingredient | None:
-    items = [
-        item for item in recipe.ingredients if item.food and item.food.group in ANIMALS and not item.optional
-    ]
-    return max(items, key=lambda item: item.grams or 0, default=None)
+def foods_to_ask(best: Recipe, chances: Chances) -> list[str]:
+    """Those that the recipe lacks, and that the photo may or may not show."""
+    own = {food.name for food in foods_of(best)}
+    doubtful = [name for name in likely_foods(chances) if chances[name] < _BEYOND_DOUBT and name not in own]
+    return doubtful[:_MOST_FOODS_ASKED]
 
 
-def foods_to_ask(leads: Sequence[Lead], standing_out: Mapping[str, float]) -> list[Food]:
-    """Those that stand out in the photo, could become an edit, and are missing from a likely candidate."""
-    likely = [lead.recipe for lead in leads if lead.weight >= _LIKELY * leads[0].weight]
-    foods = [
-        food for name, share in standing_out.items() if share >= _STANDS_OUT and (food := food_named(name))
-    ]
-    editable = (food for food in foods if food.name in _TOPPINGS or _is_a_main(food))
-    return [food for food in editable if not all(_has(recipe, food) for recipe in likely)][:_MOST_FOODS_ASKED]
+def look_at(model: ChatModel, photo: Image, names: Sequence[str], chances: Chances) -> Chances:
+    """A clear yes or no settles each. One forward pass answers every question."""
+    answers = model.confirm(photo, [render("is_food", food=name) for name in names])
+    settled = {
+        name: max(chances[name], LEAST_ADDED) if yes >= _YES else 0
+        for name, yes in zip(names, answers, strict=True)
+        if not _NO < yes < _YES
+    }
+    return {**chances, **settled}
 
 
-def look_at(model: ChatModel, photo: Image, leads: Sequence[Lead], foods: Sequence[Food]) -> Look:
-    """One forward pass answers every question."""
-    rivals = []
-    if any(food.group in ANIMALS for food in foods):
-        rivals = [everyday(item.food) for lead in leads if (item := main_protein(lead.recipe)) and item.food]
-    asked = list(dict.fromkeys((*foods, *rivals)))
-    answers = model.confirm(photo, [render("is_food", food=food.name) for food in asked])
-    opinions = dict(zip(asked, answers, strict=True))
-    return Look(opinions, tuple(food for food in foods if opinions[food] >= _YES))
-
-
-def _is_a_main(food: Food) -> bool:
-    """Bacon or ham in a photo is no sign that the dish has no other meat."""
-    return food.group in ANIMALS and not food.is_a("bacon", "ham", "sausage")
-
-
-def _has(recipe: Recipe, food: Food) -> bool:
-    named = (found.food for item in recipe.ingredients for found in item.reading.named)
-    return has_food(recipe, food) or any(each.is_a(food.name) for each in named)
-
-
-def adapt_candidates(leads: Sequence[Lead], look: Look, named: Sequence[Food]) -> list[Candidate]:
-    """`named` are foods that the cook says are in the dish."""
+def adapt_candidates(
+    leads: Sequence[Lead], chances: Chances, named: Sequence[Food], restrictions: Sequence[Restriction]
+) -> list[Candidate]:
+    """`named` are foods that the cook says are in the dish, and the photo never overrules them."""
+    seen, chances = likely_foods(chances), {**chances, **{everyday(food).name: 1 for food in named}}
     candidates = []
     for lead in leads:
         candidate = Candidate(lead.recipe, lead.recipe, lead.weight)
         for food in (food for food in named if _is_an_ingredient(food, lead.recipe)):
             if not _has(candidate.recipe, food):
-                candidate = _edited(candidate, f"You said {food.name}", partial(_put_in, food=food))
-        for food in (food for food in look.seen if not _has(candidate.recipe, food)):
-            main = main_protein(candidate.recipe)
-            is_absent = main and main.food and look.foods.get(everyday(main.food), 1) <= _NO
-            if food.name in _TOPPINGS:
-                candidate = _edited(candidate, f"I see {food.name}", partial(_topped, food=food))
-            elif is_absent and not any(each.group in ANIMALS for each in named):
-                candidate = _edited(candidate, f"I see {food.name}", partial(_put_in, food=food))
+                candidate = _edited(candidate, f"You said {food.name}", [partial(_put_in, food=food)], ())
+        for name in seen:
+            if len(candidate.remarks) < _MOST_EDITS:
+                ways = ways_to_show(candidate.recipe, name, chances)
+                candidate = _edited(candidate, f"I think I see {name}", ways, restrictions)
         candidates.append(candidate)
     return candidates
+
+
+def _edited(
+    candidate: Candidate, because: str, ways: Iterable[Editor], restrictions: Sequence[Restriction]
+) -> Candidate:
+    """By the first way that does not spoil the recipe, or bring in what may go against a restriction."""
+    for edit in ways:
+        with suppress(Declined, Unclear, BadInput):
+            change = edit(candidate.recipe)
+            added = replace(
+                change.recipe, ingredients=tuple(map(Ingredient, change.difference.added)), steps=()
+            )
+            if change.edits and not any(conflicts(added, restrictions)):
+                remark = f"{because}, so: {change.difference.in_brief}."
+                return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
+    return candidate
+
+
+def _has(recipe: Recipe, food: Food) -> bool:
+    named = (found.food for item in recipe.ingredients for found in item.reading.named)
+    return has_food(recipe, food) or any(each.is_a(food.name) for each in named)
 
 
 def _is_an_ingredient(food: Food, recipe: Recipe) -> bool:
@@ -106,40 +95,16 @@ def _is_an_ingredient(food: Food, recipe: Recipe) -> bool:
     return not (in_its_name or food.vague) and (food.group not in _DISHES or food.is_a("chocolate"))
 
 
-def _edited(candidate: Candidate, because: str, edit: Callable[[Recipe], Change]) -> Candidate:
-    """Unchanged where the change would spoil the recipe."""
-    with suppress(Declined, Unclear, BadInput):
-        if (change := edit(candidate.recipe)).edits:
-            remark = f"{because}, so: {change.difference.in_brief}."
-            return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
-    return candidate
-
-
 def _put_in(recipe: Recipe, food: Food) -> Change:
     """One meat takes the place of another."""
-    main = main_protein(recipe)
+    main = _main_protein(recipe)
     if main and (food.group in ANIMALS or food.is_a("tofu", "paneer", "tempeh")):
         return customize(recipe, f"use {food.name} instead of the {main.name}")
     return customize(recipe, f"add {food.name}")
 
 
-def _topped(recipe: Recipe, food: Food) -> Change:
-    topping = _TOPPINGS[food.name]
-    if any(own.is_a(*topping.get("looks_like", ())) for item in recipe.ingredients for own in item.foods):
-        return make_change(recipe, ())
-    if topping["on"] not in ("any", "sweet" if _is_sweet(recipe) else "savoury") or {
-        "drink",
-        "sauce",
-        "bread",
-    } & set(recipe.tags):
-        return make_change(recipe, ())
-    servings = recipe.servings if recipe.makes and recipe.makes.verb == "Serves" else None
-    line = Ingredient(topping["line"], factor=Fraction(max(1, round((servings or 4) / 2)), 2))
-    return make_change(recipe, [Add(str(line), sentence=topping["sentence"])])
-
-
-def _is_sweet(recipe: Recipe) -> bool:
-    groups = {item.food.group for item in recipe.ingredients if item.food}
-    return "dessert" in recipe.tags or bool(
-        groups & {"sweetener", "sweet"} and not groups & {*ANIMALS, "vegetable", "vinegar"}
-    )
+def _main_protein(recipe: Recipe) -> Ingredient | None:
+    items = [
+        item for item in recipe.ingredients if item.food and item.food.group in ANIMALS and not item.optional
+    ]
+    return max(items, key=lambda item: item.grams or 0, default=None)

@@ -8,6 +8,7 @@ from typing import Literal
 from tools.base.errors import NoRecipe, NotFood
 from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.search import Hit, name_match, provides
+from tools.generate.candidate import Candidate
 from tools.generate.wish import Wish
 from tools.models.interfaces import Vectors
 from tools.recipe.foods import Food
@@ -22,7 +23,7 @@ _PHOTO_SHARPNESS = 110
 _NAME_SHARPNESS = 25
 _FOODS_SHARPNESS = 60
 # In reranking: the logits for having the dish's very foods and method, and the share kept of the first ranking's.
-_FOODS, _METHOD, _FIRST_RANKING = 25, 100, 0.23
+_FOODS, _METHOD, _FIRST_RANKING = 42, 100, 0.11
 # What the cook says outweighs what the photo seems to show; these are logits too.
 _NAMED_DISH = 30
 _HINTED_DISH = 6
@@ -45,6 +46,9 @@ class Leads:
     by: Literal["photo", "name", "foods"]
     ranked: tuple[Lead, ...]
 
+    def source_of(self, candidate: Candidate) -> Lead:
+        return next(lead for lead in self.ranked if lead.recipe is candidate.source)
+
 
 def has_food(recipe: Recipe, food: Food) -> bool:
     return any(provides(food, item) for item in recipe.ingredients)
@@ -63,14 +67,24 @@ def _best_first(leads: Iterable[Lead]) -> tuple[Lead, ...]:
 
 def reranked(leads: Leads, reading: Reading) -> Leads:
     """Among recipes that look alike, the best bet has the foods and the method that the dish most likely has."""
-    logits = [
-        _FIRST_RANKING * math.log(max(lead.chance, 1e-30))
-        + _FOODS * reading.foods_match(lead.recipe)
-        + _METHOD * reading.method_match(lead.recipe)
-        for lead in leads.ranked
-    ]
+    logits = [_promise(lead.recipe, lead.chance, reading) for lead in leads.ranked]
     pairs = zip(leads.ranked, softmax(logits).tolist(), strict=True)
     return replace(leads, ranked=_best_first(replace(lead, weight=weight) for lead, weight in pairs))
+
+
+def reweighed(candidates: Sequence[Candidate], leads: Leads, reading: Reading) -> list[Candidate]:
+    """Their weight is shared out anew, by what each has become since it was retrieved."""
+    logits = [_promise(each.recipe, leads.source_of(each).chance, reading) for each in candidates]
+    weights = softmax(logits) * sum(each.weight for each in candidates)
+    return [replace(each, weight=weight) for each, weight in zip(candidates, weights.tolist(), strict=True)]
+
+
+def _promise(recipe: Recipe, chance: float, reading: Reading) -> float:
+    return (
+        _FIRST_RANKING * math.log(max(chance, 1e-30))
+        + _FOODS * reading.foods_match(recipe)
+        + _METHOD * reading.method_match(recipe)
+    )
 
 
 def photo_hits(cookbook: Cookbook, photo: Vectors, wish: Wish) -> list[Hit]:

@@ -16,7 +16,7 @@ from tools.recipe.repair import list_missing_foods
 
 SURE = 0.7
 # A photo's cosine with the right dish's title is rarely under the first, with a wrong one's rarely over the second.
-_POOR_FIT, _GOOD_FIT = 0.05, 0.12
+_POOR_FIT, _GOOD_FIT = 0.09, 0.17
 _MOST_OTHERS = 3
 
 
@@ -30,14 +30,13 @@ class Verdict:
 
 
 def _confidence(leads: Leads, backers: Sequence[Candidate]) -> float:
-    lead = next(lead for lead in leads.ranked if lead.recipe is backers[0].source)
+    lead = leads.source_of(backers[0])
     if leads.by != "photo":
         return min(1, lead.fit) if leads.by == "name" else 1
     fit = min(1, max(0, (lead.fit - _POOR_FIT) / (_GOOD_FIT - _POOR_FIT)))
-    backing = [each for each in leads.ranked if any(each.recipe is backer.source for backer in backers)]
     # Reranking finds the best bet, which makes it no likelier to be the very dish.
-    kept = sum(each.chance for each in backing) / max(sum(each.weight for each in backing), 1e-30)
-    return min(1, sum(backer.weight for backer in backers) * kept) * (0.4 + 0.6 * fit)
+    share = sum(each.weight if each.written else leads.source_of(each).chance for each in backers)
+    return min(1, share) * (0.4 + 0.6 * fit)
 
 
 def _shopping(recipe: Recipe, at_hand: Sequence[Food]) -> list[str]:

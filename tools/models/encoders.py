@@ -11,7 +11,7 @@ from PIL.Image import Image
 
 from tools.base.job import check_cancelled
 from tools.base.text import printable
-from tools.models.devices import exact_dtype
+from tools.models.devices import fast_dtype
 from tools.models.interfaces import Vectors
 from tools.models.loading import Lazy, pretrained
 from tools.models.sentence_models import load_sentence_model
@@ -49,9 +49,9 @@ class SiglipEncoder:
 
     def _encode_texts(self, texts: Sequence[str]) -> "torch.Tensor":
         with self._text.use() as (tokenizer, tower):
-            # SigLIP was trained on unmasked padding, and reads its vector from the last position.
+            # SigLIP was trained on lower case and unmasked padding, and reads its vector from the last position.
             tokens = tokenizer(
-                [printable(text) for text in texts],
+                [printable(text).lower() for text in texts],
                 padding="max_length",
                 max_length=tower.config.max_position_embeddings,
                 truncation=True,
@@ -123,12 +123,27 @@ def in_batches(items: Sequence[T], size: int, encode: Callable[[Sequence[T]], "t
 def _load_text_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import AutoTokenizer, SiglipTextModel
 
-    tower = pretrained(SiglipTextModel, folder, device, exact_dtype(device))
+    tower = _load_tower(SiglipTextModel, folder, device)
     return AutoTokenizer.from_pretrained(folder), tower
 
 
 def _load_vision_tower(folder: Path, device: "torch.device") -> tuple[Any, Any]:
     from transformers import SiglipImageProcessorPil, SiglipVisionModel
 
-    tower = pretrained(SiglipVisionModel, folder, device, exact_dtype(device))
+    tower = _load_tower(SiglipVisionModel, folder, device)
     return SiglipImageProcessorPil.from_pretrained(folder), tower
+
+
+def _load_tower(kind: Any, folder: Path, device: "torch.device") -> Any:
+    """In the device's fastest arithmetic: float32 takes three times as long, in twice the memory."""
+    import torch
+
+    from tools.models.cpu_linear import compute_in_float32, compute_in_int8, has_int8
+
+    if (dtype := fast_dtype(device)) != torch.float32:
+        return pretrained(kind, folder, device, dtype)
+    tower = pretrained(kind, folder, device, torch.float16)
+    compute_in_float32(tower)
+    if has_int8():
+        compute_in_int8(tower.encoder)
+    return tower

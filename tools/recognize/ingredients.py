@@ -11,7 +11,7 @@ from tools.recognize.odds import softmax
 from tools.recognize.reading import Reading
 
 # SigLIP's own scale turns cosines into logits. It is halved, as a photo may show several foods.
-_SHARPNESS = 60
+_SHARPNESS = 54
 _LEAST_SEEN = 0.05
 _MOST_GROCERIES = 6
 

@@ -11,16 +11,14 @@ from tools.recipe.recipe import Recipe
 Phrases = NDArray[np.uint32]
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_LONGEST = 3
 _SPREAD = np.uint32(2654435761)
 
 
 def phrases_of(recipe: Recipe) -> Phrases:
-    """A hash for each run of one to three words. A phrase said twice gives two different ones."""
+    """A hash for each word and each pair of words. A phrase said twice gives two different ones."""
     tokens = _TOKEN.findall(" ".join(step.text for step in recipe.steps).lower())
-    runs = [np.array([crc32(token.encode(errors="replace")) for token in tokens], np.uint32)]
-    for length in range(1, _LONGEST):
-        runs.append(runs[-1][:-1] * _SPREAD + runs[0][length:])
-    hashes = np.sort(np.concatenate(runs))
+    words = np.array([crc32(token.encode(errors="replace")) for token in tokens], np.uint32)
+    hashes = np.sort(np.concatenate([words, words[:-1] * _SPREAD + words[1:]]))
     repeats = np.arange(len(hashes)) - np.searchsorted(hashes, hashes)
-    return hashes + repeats.astype(np.uint32)
+    phrases: Phrases = hashes + repeats.astype(np.uint32)
+    return phrases

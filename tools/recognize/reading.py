@@ -102,7 +102,7 @@ def read(fitted: Fitted, views: Vectors, hits: Sequence[Hit], embed: Embed) -> R
         + blend["bias"]
     )
     # The two regressions each fall short of their mark, as ridges do, so together they count for more than 1.
-    weights = (0.5 * by_photo + 0.7 * by_title - 0.2 / len(by_title)).astype(np.float32)
+    weights = (by_photo + 0.4 * by_title - 0.4 / len(by_title)).astype(np.float32)
     return Reading(
         dict(zip(names, probability(odds).tolist(), strict=True)),
         dict(zip(GROUPS, (weights @ fitted.groups).clip(0, 1).tolist(), strict=True)),

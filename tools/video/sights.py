@@ -17,7 +17,7 @@ _DATA = load_toml(__file__, "sights.toml")
 _ACTIONS = {f"a photo of {caption}": row for caption, row in _DATA["actions"].items()}
 _NO_COOKING = [f"a photo of {each}" for each in _DATA["no_cooking"]]
 # SigLIP's own scale, from cosines to logits.
-_SHARPNESS = 117
+_SHARPNESS = 108
 _PLAINLY_COOKING = 0.01
 _SURE_OF_AN_ACTION, _SURE_OF_A_FOOD = 0.35, 0.4
 _CANDIDATES = 3

@@ -12,10 +12,10 @@ from transformers import AutoConfig, AutoModelForImageTextToText, BitsAndBytesCo
 
 from tools.base.errors import ModelError
 from tools.base.text import joined
+from tools.models.cpu_linear import compute_in_float32, compute_in_int8, has_int8
 from tools.models.devices import Precision, fast_dtype, memory_gb
 from tools.models.loading import pretrained
 from tools.models.profiles import ARCHITECTURES, Architecture
-from tools.models.vlm.cpu_linear import compute_in_float32, compute_in_int8, has_int8
 
 # What a GPU must hold beside the weights: the encoders and one candidate's attention cache.
 _SPARE_GB = 2
