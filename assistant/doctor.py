@@ -81,8 +81,9 @@ def _models(settings: Settings, model: ChatModel) -> Iterator[Check]:
     yield (device := _checked("device", "model", partial(_device, settings.device)))
     has_device = device.state == "ok"  # The default models depend on it.
     is_local = isinstance(model, ConfiguredModel) and not settings.server_url
-    is_asked = settings.look or settings.strategy == "write"
     chat_model = model.name if is_local and (has_device or settings.model) else None
+    writes_unbidden = bool(chat_model) and settings.strategy == "auto" and model.abilities.writes
+    is_asked = settings.look or settings.strategy == "write" or writes_unbidden
     speech_model = settings.speech_model or (default_whisper(settings.device) if has_device else None)
     wanted: list[tuple[str, str | None, Needed, bool]] = [
         ("text encoder", settings.text_encoder, needed_files, True),

@@ -79,14 +79,15 @@ def test_a_side_is_cooked_before_it_is_served():
         (replace(CRUMBLE, title="Nut-Free Crumble"), {"pistachio": 0.9}),
         (EGGS, {"parsley": 0.9, "chive": 0.5}),
         (starter("mapo-tofu"), {"tomato": 0.9, "parmesan": 0.9}),
-        (starter("mojito"), {"pistachio": 0.9}),
+        (Recipe.from_lines("Sour", ["60 ml rum", "1 tbsp sugar"], ["Shake them in a shaker."]), {"cream": 0.9}),
+        (Recipe.from_lines("Sweet Potato Wedges", ["3 sweet potatoes"], ["Roast them."]), {"potato": 0.9}),
         (starter("roast-chicken"), {"pork": 0.9}),
         (pasta("Basil Pasta", "20 g basil"), {"mint": 0.35}),
         (pasta("Pasta", "1 tsp dried basil"), {"mint": 0.35}),
     ],
     ids=[
         "too close", "too doubtful", "savoury on sweet", "nothing to see", "made for a diet", "has its like",
-        "another cuisine", "a drink", "a whole bird", "in the title", "dried",
+        "another cuisine", "a drink", "the title would lie", "a whole bird", "in the title", "dried",
     ],
 )  # fmt: skip
 def test_what_would_not_suit_is_left_alone(recipe, chances):

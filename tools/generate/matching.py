@@ -7,9 +7,11 @@ from functools import partial
 from typing import Any
 
 from tools.base.data import load_toml
+from tools.base.errors import Declined
 from tools.customize.adding import finish_with
 from tools.customize.customize import customize
 from tools.recipe.change import Change
+from tools.recipe.foods import find_foods
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.recipe import Recipe
 from tools.recipe.roles import applies, dish_roles, is_among, portions, roles_of
@@ -42,7 +44,7 @@ def ways_to_show(recipe: Recipe, name: str, chances: Chances) -> Iterator[Editor
     """Best first: in place of a far less likely look-alike, in the dish, on top of it."""
     own = {food.name for food in foods_of(recipe)}
     roles = dish_roles(recipe)
-    if name in own or chances[name] < LEAST_SWAPPED or "for_a_diet" in roles:
+    if name in own or chances[name] < LEAST_SWAPPED or roles & {"drink", "for_a_diet"}:
         return
     kin = {
         old: family[name] for family in _LOOK_ALIKES["families"].values() if name in family for old in family
@@ -54,8 +56,8 @@ def ways_to_show(recipe: Recipe, name: str, chances: Chances) -> Iterator[Editor
             and chances[name] >= _TIMES_LIKELIER * chances.get(old, 0)
             and _is_swappable(recipe, index)
         ):
-            yield partial(customize, wish=f"use {kin[old]} instead of the {item.name}")
-    if chances[name] < LEAST_ADDED or roles & {"drink", "condiment", "bread"}:
+            yield partial(_swapped, item=item, new=kin[old])
+    if chances[name] < LEAST_ADDED or roles & {"condiment", "bread"}:
         return
     for way in _MIXED_IN:
         if name in way["foods"] and applies(way, roles) and own.isdisjoint(kin):
@@ -74,6 +76,13 @@ def _is_swappable(recipe: Recipe, index: int) -> bool:
     item, roles = recipe.ingredients[index], roles_of(recipe, index)
     is_defining = "in_title" in roles and is_among(item.food, _LOOK_ALIKES["defining"])
     return not (is_defining or "joint" in roles or re.search(_LOOK_ALIKES["not_as_seen"], item.text, re.I))
+
+
+def _swapped(recipe: Recipe, item: Ingredient, new: str) -> Change:
+    change = customize(recipe, f"use {new} instead of the {item.name}")
+    if any(everyday(found.food).name == _name_of(item) for found in find_foods(change.recipe.title)):
+        raise Declined(f"The title would still name the {item.name}.")
+    return change
 
 
 def _topped(recipe: Recipe, topping: Mapping[str, Any]) -> Change:
