@@ -48,6 +48,17 @@ def test_offline_only_an_essential_model_is_missed(examine, monkeypatch):
     assert "unset HF_HUB_OFFLINE" in found["text encoder"]
 
 
+@pytest.mark.parametrize(
+    ("settings", "state"),
+    [({}, "note"), ({"look": True}, "problem"), ({"model": "llava-hf/llava-1.5-7b-hf"}, "problem")],
+)
+def test_offline_the_language_model_is_missed_only_if_a_photo_would_need_it(
+    examine, monkeypatch, settings, state
+):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert examine(device="cpu", **settings)[1]["model"].startswith(state)
+
+
 def test_model_folders_and_the_device(examine, tmp_path):
     for name in ("mine", "empty"):
         (tmp_path / name).mkdir()
