@@ -21,7 +21,6 @@ from tools.evaluate.measures import MEASURES
 from tools.generate.candidate import Candidate, checked
 from tools.generate.write import recipe_in
 from tools.models.local import LocalModel
-from tools.models.photos import open_photo
 
 SIDES = {
     "A": "A: one candidate after another",
@@ -105,9 +104,7 @@ def _measure(side: str, cases: list[Row], warm_up: Row, options: Namespace) -> l
             on_event=hear,
         ) as sous,
     ):
-        sous.recipe(photo := options.cases.parent / warm_up["photo"])
-        if side == "default":
-            model.confirm(open_photo(photo), ["Is this food?"])
+        sous.recipe(options.cases.parent / warm_up["photo"])
         model.is_warm = True
         for case in cases:
             drafts.clear()
