@@ -6,18 +6,23 @@ from pathlib import Path
 from typing import Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from tools.base.address import server_address
 from tools.base.errors import BadInput
 from tools.recipe.reading import read_text
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="SOUS_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
-    )
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, hide_input_in_errors=True)
 
     home: Path = Field(user_data_path("sous", False), description="Your recipes, conversations and profile.")
     cache: Path = Field(user_cache_path("sous", False), description="What is the same for every home.")
@@ -94,9 +99,10 @@ class Settings(BaseSettings):
 
 def load_settings(**given: Any) -> Settings:
     """A keyword that is None counts as not given."""
-    chosen = EnvSettingsSource(Settings)() | {
-        name: value for name, value in given.items() if value is not None
-    }
+    # pydantic-settings would do this, but importing it makes a quick command about a twelfth slower.
+    variables = {name.lower(): value for name, value in os.environ.items()}
+    chosen = {name: value for name in Settings.model_fields if (value := variables.get(f"sous_{name}"))}
+    chosen |= {name: value for name, value in given.items() if value is not None}
     try:
         home = Settings.model_construct(**chosen).home
         return Settings(**_config_in(Path(home)) | chosen)

@@ -32,3 +32,11 @@ def test_a_broken_file_is_named(tmp_path):
     (tmp_path / "config.toml").write_text("candidates = = 2", "utf-8")
     with pytest.raises(BadInput, match=r"config\.toml is not valid TOML"):
         Assistant(home=tmp_path)
+
+
+def test_variables_are_read_in_any_case_and_empty_or_unknown_ones_are_passed_over(tmp_path, monkeypatch):
+    variables = {"sous_candidates": "3", "SOUS_LOOK": "yes", "SOUS_DEVICE": "", "SOUS_VIDE": "55"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    settings = Assistant(home=tmp_path).settings
+    assert (settings.candidates, settings.look, settings.device) == (3, True, "auto")
