@@ -101,7 +101,9 @@ def load_settings(**given: Any) -> Settings:
     """A keyword that is None counts as not given."""
     # pydantic-settings would do this, but importing it makes a quick command about a twelfth slower.
     variables = {name.lower(): value for name, value in os.environ.items()}
-    chosen = {name: value for name in Settings.model_fields if (value := variables.get(f"sous_{name}"))}
+    chosen: dict[str, Any] = {
+        name: value for name in Settings.model_fields if (value := variables.get(f"sous_{name}"))
+    }
     chosen |= {name: value for name, value in given.items() if value is not None}
     try:
         home = Settings.model_construct(**chosen).home
