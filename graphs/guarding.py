@@ -45,6 +45,8 @@ def guarded(turn: Turn, routing: Routing, words: str) -> Routing:
         intents == {Intent.SHOPPING} and mentions("edits_the_ingredients", words)
     ):
         return Routing((Request(Intent.CUSTOMIZE, words),), True, None)
+    if _is_only_an_edit(turn, intents, words):
+        return Routing((Request(Intent.CUSTOMIZE, words),), True, None)
     if intents == {Intent.SHOPPING} and mentions("updates_the_list", words) and mentions("batch", words):
         routing = Routing((Request(Intent.SCALE, words),), True, None)
     if intents == {Intent.UNDO} and not mentions("undoes", words) and (busy := busy_with(turn)):
@@ -80,6 +82,18 @@ def by_what_is_at_hand(turn: Turn, routing: Routing, words: str) -> Routing:
     if is_for_a_timer and not turn.trials.is_plain(first.intent, words) and is_about_timers(turn, words):
         return Routing((Request(Intent.COOK, words),), True, None)
     return routing
+
+
+def _is_only_an_edit(turn: Turn, intents: set[Intent], words: str) -> bool:
+    """With no list or stove in use, "needs a kick" starts neither."""
+    others = intents - {Intent.CUSTOMIZE}
+    if not others or not others <= {Intent.SHOPPING, Intent.COOK, Intent.IMAGES} or busy_with(turn):
+        return False
+    if mentions("of_another_tool", words) or (
+        mentions("a_question", words) and not mentions("edit_it", words)
+    ):
+        return False
+    return turn.trials.is_plain(Intent.CUSTOMIZE, words)
 
 
 def _tells_of_someone(words: str) -> bool:

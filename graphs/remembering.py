@@ -36,7 +36,7 @@ def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told]
     unread = [each for each in food_mentions(words, _earlier(turn)) if each.is_open and each.concerns_someone]
     if mentions("a_mishap", words):
         unread = [each for each in unread if each.speaks_of_harm]
-    elif is_plain(words, cooking=True, has_recipe=True, timers=()):
+    elif mentions("asks_for_guidance", words) or is_plain(words, cooking=True, has_recipe=True, timers=()):
         # The "me" of "chicken's in, buzz me in 40" is not eating.
         unread = [each for each in unread if each.hints_at_harm]
     unread = sorted(unread, key=lambda mention: not mention.is_major)[:_MOST_JUDGED]

@@ -24,6 +24,7 @@ _EACH = ASKS["each"]
 _MOST_PEOPLE = 200
 _AND = "(?:and|plus)"
 _SAYS_HOW_MUCH = r"\d|\b(?:pinch|dash|splash|handful|knob|drizzle|few|little|one|half)\b"
+_THE_REST = r"\b(?:remaining|reserved|rest of|half|last|other) (?:\S+ ){0,5}"
 _UNIT_ASKED = re.compile(rf"\b(?:in|many) (?P<unit>(?=\w\w){UNIT})")
 
 
@@ -145,7 +146,10 @@ def _amount(question: Question, recipe: Recipe, mention: Mention) -> Answer:
         text = f"About {_by_weight(lines, _weighed_in(lines[0]))} in all: {text}"
     elif not any(item.quantity or re.search(_SAYS_HOW_MUCH, item.text, re.I) for item in lines):
         text = f"The recipe's list gives no amount for {name}: {text}"
-    if any(re.search(r"\bdivided\b", item.text) for item in lines):
+    is_shared_out = len(lines) == 1 and any(
+        re.search(_THE_REST + re.escape(name), each.text, re.I) for each in in_steps
+    )
+    if is_shared_out or any(re.search(r"\bdivided\b", item.text) for item in lines):
         text += "".join(f"\n{step}" for step in in_steps[:4])
     return Answer(text, INGREDIENTS)
 

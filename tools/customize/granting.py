@@ -46,7 +46,7 @@ def grant(draft: Draft, wish: Wish) -> None:
                 add_food(draft, thing)
         case "lack" | "replace" | "remove":
             for thing in wish.olds:
-                take_out(draft, thing, wish.kind)
+                take_out(draft, thing, wish.kind, wish.suits)
         case _:
             for thing in wish.olds:
                 change_amount(draft, thing, wish)

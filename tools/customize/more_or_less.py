@@ -87,7 +87,7 @@ def add_food(draft: Draft, thing: Thing) -> None:
     )
 
 
-def take_out(draft: Draft, thing: Thing, kind: str) -> None:
+def take_out(draft: Draft, thing: Thing, kind: str, suits: str = "") -> None:
     lines = lines_for(draft.recipe, thing)
     is_crust = bool(lines) and all(is_among(draft.recipe.ingredients[n].food, ["pastry"]) for n in lines)
     if is_crust and kind == "remove" and can_be_crustless(draft.recipe):
@@ -103,9 +103,10 @@ def take_out(draft: Draft, thing: Thing, kind: str) -> None:
         if thing.food and kind == "remove"
         else draft.restrictions
     )
+    label = [Restriction(suits, "diet")] if suits else []
     for index in each_line(draft, thing):
         if not (thing.where == "top" and kind == "remove" and _take_off_top(draft, index)):
-            replace_or_drop(draft, index, restrictions, prefer_dropping=kind == "remove")
+            replace_or_drop(draft, index, [*restrictions, *label], prefer_dropping=kind == "remove")
 
 
 def _take_off_top(draft: Draft, index: int) -> bool:

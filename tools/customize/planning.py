@@ -75,12 +75,6 @@ def plan_for(recipe: Recipe, wishes: list[Wish], allergies: list[Restriction]) -
             plan.wishes += [wish] * (wish.kind != "fix")
         elif wish.kind in ("remove", "without", "dislike", "avoid") and part_meant(recipe, thing):
             plan.wishes.append(replace(wish, kind="remove"))
-        elif (
-            wish.kind == "replace"
-            and not lines_for(recipe, thing)
-            and line_to_replace(recipe, thing) is not None
-        ):
-            plan.wishes.append(Wish("use", news=(thing,)))  # "Would honey do? Swap it."
         elif wish.kind in ("lack", "replace", "remove", "without", *_REASONS):
             news = _offered_for(recipe, wish, offered)
             used.update(news)

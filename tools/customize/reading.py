@@ -73,6 +73,7 @@ def _patterns() -> list[tuple[dict[str, Any], re.Pattern[str]]]:
         "olds": several,
         "news": several,
         "diet": _DIET,
+        "label": f"{_DIET}|{_FOOD}-free|(?:without|with no) {_FOOD}",
         "amount": AMOUNT,
         "adjective": _REQUESTS["adjectives"],
     }
@@ -143,6 +144,12 @@ def _without_pronouns(text: str) -> str:
 
     def food(found: re.Match[str]) -> str:
         named = re.findall(_FOOD, text[: found.start()])
+        # In "would honey do? swap it", the honey is to go in.
+        comes_in = found[1] in ("swap", "switch", "sub", "substitute") and not re.match(
+            r" (?:out|for|with|to)\b", text[found.end() :]
+        )
+        if named and comes_in and re.match(_UNLISTED, named[-1]):
+            return f"use {named[-1]}"
         return f"{found[1]} {named[-1]}" if named else found[0]
 
     return _PRONOUN.sub(food, text)
@@ -169,7 +176,9 @@ def _wish(rule: dict[str, Any], found: re.Match[str], things: dict[str, Thing], 
         )
     elif kind in ("more", "less"):
         factor = _degree(re.split(_CLAUSE_END, plain[: plain.find(slot("old")[0])])[-1], more=kind == "more")
-    return Wish(kind, olds, news, factor, slot("amount"), where=rule.get("where", ""), unlike=slot("unlike"))
+    suits = next((things[mark].what for mark in slot("label") if mark in things), "")
+    where = rule.get("where", "")
+    return Wish(kind, olds, news, factor, slot("amount"), where=where, unlike=slot("unlike"), suits=suits)
 
 
 def _degree(words: str, *, more: bool) -> float:

@@ -6,6 +6,7 @@ from functools import cache
 from tools.base.data import load_toml
 from tools.base.spelling import closest, slips
 from tools.base.text import one_line
+from tools.customize.method.wishes import METHOD_WORDS
 from tools.recipe.foods import food_table
 from tools.recipe.line_words import descriptors
 from tools.recipe.recipe import Recipe
@@ -30,11 +31,7 @@ def _vocabulary() -> tuple[frozenset[str], frozenset[str]]:
     aims = set(_WORD.findall(" ".join([*food_table(), *_REQUESTS["spelled"]])))
     aliases = " ".join(alias for food in food_table().values() for alias in food.aliases)
     tables = [load_toml(__file__, name) for name in ("goals.toml", "extras.toml")]
-    patterns = re.sub(
-        r"\\\w",
-        " ",
-        str([_REQUESTS, tables, STEP_WORDS]),
-    )
+    patterns = re.sub(r"\\\w", " ", str([_REQUESTS, tables, STEP_WORDS, METHOD_WORDS]))
     return frozenset({*aims, *descriptors(), *_WORD.findall(f"{aliases} {patterns}".lower())}), frozenset(
         aims
     )

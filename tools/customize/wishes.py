@@ -36,3 +36,5 @@ class Wish:
     where: str = ""
     unlike: str = ""
     """A word of the line to be replaced: the "red" of "green onions instead of red"."""
+    suits: str = ""
+    """A `Restriction.what` that the replacement must meet: "something vegan instead of the cream"."""

@@ -183,7 +183,7 @@ def _answer(recipe: Recipe, wish: str) -> list[str]:
         rest = wish[: own.start()] + wish[own.end() :]
         if WORDS.find("any_unit", rest):
             return [] if WORDS.find("orders", rest) else _figure(recipe, own[0], read_wanted(recipe, rest))
-    if not asks or WORDS.find("into_the_recipe", wish):
+    if not asks or WORDS["{into_the_recipe}|{orders_it_all}"].search(wish):
         return []
     wanted = read_wanted(recipe, wish)
     if wanted.dials and not (wanted.solids or wanted.liquids):

@@ -1,14 +1,15 @@
 """Whether an ingredient holds a food that has no tag: the tomato in ketchup, the garlic in pesto."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
-from typing import Any
 
 from tools.base.data import load_toml
 from tools.recipe.foods import Food, food_table
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.words import stems
 
+_DATA = load_toml(__file__, "made_from.toml")
 # What is left of a food in these does not bother someone who only dislikes it: olive oil, onion powder.
 _FAINT_GROUPS = ("fat", "spice", "vinegar", "other")
 _NO_CLASS_BY_NAME = ("spice", "herb", "baking", "drink", "other")
@@ -22,16 +23,14 @@ class Presence(IntEnum):
 
 @cache
 def entries() -> dict[str, dict[str, frozenset[str]]]:
-    data: dict[str, Any] = load_toml(__file__, "made_from.toml")
-
     def expanded(names: list[str]) -> frozenset[str]:
         return frozenset(
-            each for name in names for each in (data["lists"][name[1:]] if name[0] == "@" else [name])
+            each for name in names for each in (_DATA["lists"][name[1:]] if name[0] == "@" else [name])
         )
 
     return {
         food: {key: expanded(entry.get(key, [])) for key in ("in", "may", "also", "not")}
-        for food, entry in data["foods"].items()
+        for food, entry in _DATA["foods"].items()
     }
 
 
@@ -77,7 +76,23 @@ def presence(source: Food, item: Ingredient, *, to_taste: bool = False) -> Prese
         for mention in item.reading.named
         for kind in _with_kinds(source)
     )
-    return max(found, default=Presence.NONE)
+    most = max(found, default=Presence.NONE)
+    if most or to_taste:
+        return most
+    doubts = (
+        _presence_in(food, food.name, kind, False)
+        for food in _stand_ins(item)
+        for kind in _with_kinds(source)
+    )
+    return Presence.SOME_BRANDS if any(doubts) else Presence.NONE
+
+
+def _stand_ins(item: Ingredient) -> Iterator[Food]:
+    """ "Dairy-free cheddar" may hold whatever vegan cheese does."""
+    for food in (mention.food for mention in item.reading.named):
+        for tag, rule in _DATA["stand_ins"].items():
+            if tag in food.contains - item.contains and food.group in rule["groups"]:
+                yield from (food_table()[name] for name in rule["like"])
 
 
 def _presence_in(food: Food, written: str, source: Food, to_taste: bool) -> Presence:

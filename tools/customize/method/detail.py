@@ -98,13 +98,14 @@ def spelled_out(recipe: Recipe, steps: Container[int]) -> list[Edit]:
 def _quoted(draft: Draft, wish: str) -> list[Action]:
     quotes = _QUOTED.findall(wish)
     phrases = [(double or single).strip(" .?") for double, single in quotes]
+    phrases += [term for term in WISHES["{asked_term}"].findall(wish) if term not in ("it", "that", "this")]
     phrases += WORDS["{vague}|{vague_aim}|until (?:thick|set|soft|tender|golden)"].findall(wish)
     return [action for action in draft.actions if any(phrase in plain(action.text) for phrase in phrases)]
 
 
 def _meant(draft: Draft, wish: str) -> list[Action]:
     """The actions whose verb and food the wish names; none if it is about the whole recipe."""
-    words = word_forms(wish)
+    words = word_forms(WISHES["{whole_recipe}"].sub(" ", wish))  # "Never baked" is not about the baking.
     foods = [found.food for found in find_foods(wish)]
     asks_doneness = WISHES.find("doneness", wish)
     if WISHES.find("whole_recipe", wish) and not asks_doneness and not WISHES["how|what"].search(wish):

@@ -21,6 +21,7 @@ _AGE = re.compile(
     rf"\b({NUMBER})[ -]?(months?|mo|mths?|weeks?|years?|yrs?|yo)\b(?:[ -]olds?|(?<=yo)|(?<=mo))|\b(?:is|"
     rf"hes|shes) ({NUMBER}) (months)"
 )
+_CLOCK = re.compile(r"\b(\d\d?)(?:[:.](\d\d))? ?([ap])m\b")
 _MOST_MINUTES_WARM = 120
 
 
@@ -65,7 +66,7 @@ def _times(wish: str) -> Iterator[str]:
     """Time in the fridge, in the freezer or over heat does not count as long."""
     warm = _WORDS["{kept_cold}"].sub(" ; ", wish)
     minutes = max((time.most for time in durations_in(_AGE.sub(" ", warm))), default=0)
-    if minutes > _MOST_MINUTES_WARM or _WORDS.find("long", warm):
+    if max(minutes, _between_clock_times(warm)) > _MOST_MINUTES_WARM or _WORDS.find("long", warm):
         yield "long"
     # With no scale, an inside temperature shows by its size which one is meant.
     wish = _WORDS["{pulled_at}"].sub(r"\g<0> degrees", wish)
@@ -79,6 +80,19 @@ def _times(wish: str) -> Iterator[str]:
     )
     for found in temperatures_in(marked):
         yield from (f"under {limit}" for limit in (62, 70, 73, 93) if 25 < found.celsius < limit)
+
+
+def _between_clock_times(wish: str) -> int:
+    """ "Out at noon, and we eat at 6pm" is six hours."""
+    wish = re.sub(r"\b(?:noon|midday)\b", "12pm", wish).replace("midnight", "12am")
+    clocks = [
+        60 * (int(hour) % 12 + 12 * (half == "p")) + int(minute or 0)
+        for hour, minute, half in _CLOCK.findall(wish)
+    ]
+    if len(clocks) < 2:
+        return 0
+    # The meal's time may be said first.
+    return min((clocks[-1] - clocks[0]) % (24 * 60), (clocks[0] - clocks[-1]) % (24 * 60))
 
 
 def _long_wait(recipe: Recipe, wish: str) -> Iterator[str]:

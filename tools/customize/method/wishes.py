@@ -13,7 +13,8 @@ from tools.recipe.words import stems
 
 _DATA = load_toml(__file__, "wishes.toml")
 _ORDINALS: list[str] = _DATA["ordinals"]
-WISHES = Patterns(_DATA["words"])
+METHOD_WORDS: dict[str, str] = _DATA["words"]
+WISHES = Patterns(METHOD_WORDS)
 _NUMBER = rf"(?:\d+|(?!an?\b|half){NUMBER})"
 _STEPS = re.compile(
     rf"\bsteps? ?#?(?P<numbers>{_NUMBER}(?:(?:, ?| and | ?& ?| ?[-–] ?| through ){_NUMBER}(?! ?(?:min|hour|"
