@@ -9,7 +9,7 @@ from graphs.trials import CHANGES, Trials
 from tools.recipe.foods import find_foods
 
 _JOINT = re.compile(
-    r"((?:[,.;]| [/+&-]) (?:(?:oh|and|also|then|plus) )*| (?:and|then|plus) "
+    r"((?:[,.;]| [/+&-]) (?:(?:oh|and|also|then|plus) )*| (?:and(?! half\b(?<=half and half))|then|plus) "
     r"| (?=in (?:grams|metric|cups|ounces|imperial)(?: please| pls)?\W*$))",
     re.I,
 )

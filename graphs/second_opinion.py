@@ -14,7 +14,7 @@ from graphs.trials import CHANGES, Trials
 from tools.answer.amounts import as_added
 from tools.cookbook.cookbook import Cookbook
 from tools.cookbook.search import content_words
-from tools.customize.method import unsafe_reason
+from tools.customize.method import asks_only_for_detail, unsafe_reason
 from tools.generate.wish import read_wish
 from tools.recipe.foods import find_foods
 from tools.recipe.recipe import Recipe
@@ -22,6 +22,14 @@ from tools.recipe.words import stems
 
 _ONLY_LOOKS = (Intent.QUESTION, Intent.NUTRITION, Intent.CHAT, Intent.SEARCH)
 _MISTAKEN_FOR_UNITS = {Intent.QUESTION, Intent.SHOPPING, Intent.INGREDIENTS, Intent.CONVERT}
+_MISTAKEN_FOR_EDITS = {
+    Intent.CUSTOMIZE,
+    Intent.REMEMBER,
+    Intent.IMAGES,
+    Intent.QUESTION,
+    Intent.CHAT,
+    Intent.NUTRITION,
+}
 _MISTAKEN_FOR_STOCK = {Intent.SCALE, Intent.CUSTOMIZE, Intent.RECIPE, Intent.INGREDIENTS, *_ONLY_LOOKS}
 
 
@@ -46,6 +54,9 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
     if intents == {Intent.RECIPE, Intent.SCALE} and mentions("fits_the_rest", words):
         return Intent.SCALE if trials.makes_sense(Intent.SCALE, words) else None
+    is_to_be_written_in = mentions("edit_it", words) and not mentions("leave_it", words)
+    if intents == {Intent.CUSTOMIZE, Intent.QUESTION} and is_to_be_written_in and asks_only_for_detail(words):
+        return Intent.CUSTOMIZE
     if intents <= _MISTAKEN_FOR_STOCK and _resizes_to_stock(words, trials):
         return Intent.SCALE
     if Intent.REMEMBER not in intents and _asks_a_total(words, intents, trials.recipe):
@@ -73,10 +84,17 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
     if intents == {Intent.NUTRITION} and mentions("asks_what_to_do", words):
         return Intent.QUESTION
     is_order = (intents == {Intent.COOK} and mentions("edit_it", words)) or (
-        intents <= {Intent.QUESTION, Intent.CUSTOMIZE, Intent.COOK}
+        intents <= {Intent.QUESTION, Intent.CUSTOMIZE, Intent.COOK, Intent.NUTRITION}
         and mentions("asks_us_to", words)
         and not mentions("leave_it", words)
     )
+    is_order |= intents <= {Intent.RECIPE, Intent.SEARCH, Intent.CUSTOMIZE} and mentions("recasts_it", words)
+    is_order |= (
+        intents == {Intent.NUTRITION} and mentions("lowers", words) and not mentions("a_question", words)
+    )
+    is_unsettled = len(routing.requests) == 1 or not routing.sure or Intent.CUSTOMIZE not in intents
+    if intents <= _MISTAKEN_FOR_EDITS and is_unsettled and not mentions("leave_it", words):
+        is_order |= mentions("orders_an_edit", words)
     if is_order and trials.is_plain(Intent.CUSTOMIZE, words):
         return Intent.CUSTOMIZE
     is_edit = mentions("edit_it", words) or mentions("batch", words)
@@ -91,9 +109,16 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         and (mentions("inquires", words) or not mentions("an_order", words))
     ):
         return Intent.QUESTION
+    if intents == {Intent.CHAT} and _is_about_a_line(words, trials.recipe) and not mentions("praise", words):
+        return Intent.CUSTOMIZE if trials.is_plain(Intent.CUSTOMIZE, words) else None
     if intents == {Intent.CHAT} and mentions("begins_a_wish", words):
         return Intent.CUSTOMIZE if trials.makes_sense(Intent.CUSTOMIZE, words) else None
     return None
+
+
+def _is_about_a_line(words: str, recipe: Recipe) -> bool:
+    named = {each.food for each in find_foods(words)}
+    return bool(named) and named <= {item.food for item in recipe.ingredients}
 
 
 def _resizes_to_stock(words: str, trials: Trials) -> bool:

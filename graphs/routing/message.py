@@ -9,6 +9,7 @@ from graphs.routing.intents import Intent
 from graphs.routing.wording import classes_of, respelled, without_foods, words_of
 from tools.base.data import load_toml
 from tools.base.text import folded, one_line
+from tools.recipe.foods import find_foods
 
 KNOWLEDGE: dict[str, Any] = load_toml(__file__, "routing.toml")
 
@@ -80,10 +81,11 @@ class Message:
         if self.is_pasted or len(self.text) > _LONGEST_TO_CUT:
             return []
         locations = [found.span() for found in _LOCATION.finditer(self.text)]
+        names = [(food.start, food.end) for food in find_foods(self.text)]  # "Half and half" is one food.
         joints = [
             found.span()
             for found in _JOINT.finditer(self.text)
-            if not any(start < found.start() < end - 1 for start, end in locations)
+            if not any(start < found.start() < end - 1 for start, end in (*locations, *names))
         ]
         joints += [(end, end + 1) for _, end in locations if not any(a <= end <= b for a, b in joints)]
         cuts = (self._cut(start, end) for start, end in sorted(joints))

@@ -43,6 +43,7 @@ _EXACT: tuple[Callable[[Question, Recipe], Answer | None], ...] = (
     contents.how_spicy,
     amounts.nutrients,
     lookups.portion_size,
+    lookups.count_each,
     amounts.how_many_it_serves,
     totals.longest_step,
     totals.time_in_all,

@@ -101,6 +101,8 @@ def how_long(question: Question, recipe: Recipe) -> Answer | None:
         return None
     words = asked_words(question, asked, "leave side per stay")
     part = words - keywords(_OVERALL)
+    if not part and question.has(ASKS["goes_in"]) and (baked := _timed(recipe, keywords("bake"))):
+        return quoted(baked[:MOST_QUOTED])
     # "How long for the eggs" is about a part, even where the dish is named after it.
     is_whole = (
         not part

@@ -1,6 +1,8 @@
 """Answers that are looked up or worked out: a conversion, a food's other name, the size of a portion."""
 
-from tools.answer.passages import is_foreign
+import re
+
+from tools.answer.passages import is_foreign, quoted, sentences_of
 from tools.answer.question import ASKS, Question, keywords
 from tools.answer.reply import Answer
 from tools.base.text import capitalized
@@ -10,6 +12,9 @@ from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
 _FOOD_TABLE = "the food table"
+_SHAPED = (
+    r"(?i)\b(?:roll|shape|form|divide)\b[^.]* into (?:about )?(?P<count>\d+) (?!cm|inch)(?P<thing>[a-z -]+)"
+)
 
 
 def conversion(question: Question, recipe: Recipe | None) -> Answer | None:
@@ -43,6 +48,21 @@ def what_it_is(question: Question) -> Answer | None:
         return None
     kind = f", a kind of {food.kind_of}" if food.kind_of else ""
     return Answer(f"I know {said} as {food.name}{kind}.", _FOOD_TABLE)
+
+
+def count_each(question: Question, recipe: Recipe) -> Answer | None:
+    """Of what a step shapes: "roll into 20 meatballs"."""
+    asked = question.has(ASKS["count_each"])
+    if not (asked and recipe.makes and recipe.makes.verb == "Serves"):
+        return None
+    thing = stems(asked["thing"])[-1]
+    for sentence in sentences_of(recipe):
+        shaped = re.search(_SHAPED, sentence.text)
+        if shaped and (thing in stems(shaped["thing"]) or thing in stems(recipe.title)):
+            each = int(shaped["count"]) / recipe.makes.count
+            count = each if each.denominator == 1 else f"{int(each)} or {int(each) + 1}"
+            return quoted([sentence], f"{count} each: it {str(recipe.makes).lower()}.")
+    return None
 
 
 def portion_size(question: Question, recipe: Recipe) -> Answer | None:

@@ -176,7 +176,7 @@ def _fitting_form(draft: Draft, index: int, name: str) -> str:
     for rule in KINSHIP["cuts"].get(food.name, ()):
         if applies(rule, roles_of(draft.recipe, index)):
             return str(rule["use"])
-    if is_among(food, ["fish"]) and "fillets" in old.text and "fillet" not in name:
+    if is_among(food, ["fish"]) and "fillets" in old.text and not re.search("fillet|canned|tinned", name):
         return f"{name} fillets"
     if is_among(old.food, ["dried fruit"]) and is_among(food_named(f"dried {name}"), ["dried fruit"]):
         return name if is_among(food, ["dried fruit"]) or "fresh" in name else f"dried {name}"

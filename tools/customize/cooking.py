@@ -75,7 +75,10 @@ def follow_cooking(draft: Draft, index: int, old: Ingredient, name: str) -> bool
         return False
     if not others:
         rewrite(draft, index, name, [_TO_DEGREES])
-    _Following(draft, index, name, now, others).reword(was_quick=bool(was and was.fragile))
+    following = _Following(draft, index, name, now, others)
+    following.reword(
+        was_quick=bool(was and was.fragile), was_ready=not is_raw(old) or bool(was and was.cured)
+    )
     if not others and not is_among(new.food, ("meat", "poultry")):
         draft.reword({each: _without_anatomy(each.text, name) for each in draft.sentences_from(index)})
     return not is_raw(new) or any(heats(each.text) for each in draft.sentences_from(index))
@@ -101,15 +104,17 @@ class _Following:
         self.texts = {sentence: sentence.text for sentence in draft.sentences_from(index)}
         self.subject = f"the {name} {'are' if is_plural(name.split()[-1]) else 'is'}"
 
-    def reword(self, *, was_quick: bool) -> None:
+    def reword(self, *, was_quick: bool, was_ready: bool) -> None:
         cooking = self._cooking()
         last = next(reversed([each for each in cooking if self._stale_cue(each)] or cooking), None)
         for sentence in cooking:
             self._follow_cue(sentence, is_first=sentence is cooking[0], is_last=sentence is last)
         if self.kind.celsius:
             self._raise_temperatures(self.kind.celsius)
-            if final := last or next((each for each in reversed(self.texts) if heats(each.text)), None):
+            if final := self._last_heat(last):
                 self._insist(final, self.kind.celsius)
+        elif last and was_ready and self.is_raw and self.kind.fragile and not self._stale_cue(last):
+            self.texts[last] += f" Check that {self.subject} {doneness(self.draft.recipe, self.kind)}."
         retiming = Retiming(self.texts, cooking, self.name, self.kind)
         if last and (self.is_raw or was_quick):
             retiming.lengthen(last)
@@ -135,6 +140,14 @@ class _Following:
             if re.search(r"set aside|lift (?:it |them )?out|to a plate", sentence.text, re.I):
                 is_subject = False
         return found
+
+    def _last_heat(self, last: Sentence | None) -> Sentence | None:
+        """What is only browned is cooked through by the simmer or the bake that follows."""
+        heated = [each for each in self.texts if heats(each.text)]
+        if last in heated and re.match("Brown|Sear", last.text) and not self._stale_cue(last):
+            later = heated[heated.index(last) + 1 :]
+            return next((each for each in later if way_of(each.text) != "fry"), last)
+        return last or next(reversed(heated), None)
 
     def _slow_for_meat(self) -> list[Sentence]:
         items = self.draft.recipe.ingredients

@@ -83,6 +83,11 @@ def _swap(draft: Draft, olds: Sequence[Thing], news: Sequence[Thing], *, is_eith
     if is_pair and not lines_for(draft.recipe, olds[0]) and (part := part_meant(draft.recipe, olds[0])):
         _swap_part(draft, part, news[0])
         return
+    # "Corn tortillas, not flour" is about the flour tortillas.
+    is_unlisted = is_pair and not lines_for(draft.recipe, olds[0])
+    if is_unlisted and (index := line_described(draft.recipe, olds[0].name, news[0])) is not None:
+        swap_for(draft, index, news[0].name)
+        return
     pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((old, news[0]) for old in olds)
     partners = [thing.name for thing in news[1:]] if len(olds) != len(news) else []
     for old, new in pairs:

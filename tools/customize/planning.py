@@ -181,7 +181,7 @@ def _offered_for(recipe: Recipe, wish: Wish, offered: list[Wish]) -> tuple[Thing
     if not (lines := lines_for(recipe, wish.olds[0])):
         return ()
     least = {"use": 1, "have": 1, "want": 3, "add": 3 if is_needed(recipe, lines[0]) else 99}
-    least["mention"] = 3 if wish.kind in ("lack", "replace") else 99
+    least["mention"] = 3 if wish.kind in ("lack", "replace") or is_needed(recipe, lines[0]) else 99
     scores = {each.news[0]: (kinship(recipe, lines[0], each.news[0]), each.kind) for each in offered}
     ranked = sorted(
         (thing for thing, (score, kind) in scores.items() if score >= least[kind]),

@@ -31,14 +31,14 @@ _FILLER = re.compile(
 )
 _PRONOUN = re.compile(
     r"\b(add|include|swap|switch|replace|sub|substitute|remove|omit|skip|ditch|drop|lose|rid of"
-    r"|scrap|bin|nix|axe|delete|(?<!dont )(?<!never )use(?= \w+(?: up| instead)?(?:$|[,.;!?]))"
+    r"|scrap|bin|nix|axe|delete|(?<!dont )(?<!never )use(?= \w+(?:(?: up| instead)?(?:$|[,.;!?])| for the| instead of))"
     r"|(?:leave|take)(?= \w+ out))"
     r" (?:it|them|those|em)\b"
 )
 _CLAUSE_END = r"[,.;:!?|]|\bbut\b|\bso (?:i|we|can|could|make)\b"
 _LESS = re.compile(
     r"\b(?:less|fewer|low(?:er)?|reduc\w+|cut\w*|too|overly|down|back|drop|watch\w*|count\w*|ease|easy|half"
-    r"|halve|lose|remove|without|no|non|zero|limit\w*|decrease)\b"
+    r"|halve|lose|shave|trim|slash|remove|without|no|non|zero|limit\w*|decrease)\b"
 )
 _NOT = re.compile(
     r"\b(?:not|isnt|wasnt|arent|werent|dont|doesnt|cant|wont|never|hates?|nothing|nowhere|hardly|barely)\b"
@@ -198,7 +198,7 @@ def _goals(text: str, plain: str, recipe: Recipe) -> Iterator[Wish]:
     complaints = {name for *_, name, form in hits if form in ("lacking", "excess")}
     hits = [hit for hit in hits if hit[2] not in complaints or hit[3] in ("lacking", "excess")]
     position, carried = 0, ""
-    part = re.search(rf"\b({any_of(_REQUESTS['parts'])})\b", plain)
+    part = re.search(rf"\b({any_of(_REQUESTS['parts'])})s?\b", plain)
     for start, end, name, form in sorted(hits):
         between = text[position:start]
         before = re.split(_CLAUSE_END, between)[-1]
@@ -241,7 +241,7 @@ def _direction(form: str, word: str, before: str, after: str, *, is_alone: bool)
     """True for more of the quality, False for less, None where it is only mentioned."""
     if form in ("lacking", "excess"):
         return form == "lacking"
-    is_less = bool(_LESS.search(before) or re.match(r"-free| (?:\w+ )?(?:down|lower)\b", after))
+    is_less = bool(_LESS.search(before) or re.match(r"-free| (?:\w+ ){0,3}(?:down|lower)\b", after))
     is_negated = bool(_NOT.search(before))
     if "enough" in f"{before} {after}" or (
         form == "nouns" and re.search(r"\b(?:has|theres|got|is) no\b", before)

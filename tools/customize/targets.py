@@ -82,9 +82,10 @@ def _in_place(recipe: Recipe, lines: list[int], where: str) -> list[int]:
 
 
 def lines_in_part(recipe: Recipe, where: str) -> list[int]:
-    """All of them, unless a heading names that part of the dish."""
+    """All of them, unless a heading or their use marks out that part of the dish."""
     lines = range(len(recipe.ingredients))
-    return [n for n in lines if where and where in recipe.ingredients[n].section.lower()] or list(lines)
+    headed = [n for n in lines if where and where in recipe.ingredients[n].section.lower()]
+    return headed or [n for n in lines if where == "topping" and where in roles_of(recipe, n)] or list(lines)
 
 
 def lines_of_part(recipe: Recipe, where: str) -> list[int]:

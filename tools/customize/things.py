@@ -37,7 +37,7 @@ _PER_PERSON = re.compile(
     r"(?:each|apiece|(?:per|a) (?:person|head|serving|portion))\b"
 )
 _PART_ASKED = re.compile(
-    rf"\b(?:the|no|more|extra|less|double|without|skip|bought|made) (?:\w+ )??({PART_NAMES})\b"
+    rf"\b(?:the|no|more|extra|less|much|double|triple|without|skip|bought|made) (?:\w+ )??({PART_NAMES})\b"
 )
 _ELSEWHERE = re.compile(
     r" (?:only )?(?:on (?:the )?(top|side)|(?:as|for) (?:a |the )?(garnish|topping)"

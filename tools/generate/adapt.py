@@ -78,10 +78,16 @@ def _edited(
             added = replace(
                 change.recipe, ingredients=tuple(map(Ingredient, change.difference.added)), steps=()
             )
-            if change.edits and not any(conflicts(added, restrictions)):
+            if change.edits and not (any(conflicts(added, restrictions)) or _belies_its_title(change)):
                 remark = f"{because}, so: {change.difference.in_brief}."
                 return replace(candidate, recipe=change.recipe, remarks=(*candidate.remarks, remark))
     return candidate
+
+
+def _belies_its_title(change: Change) -> bool:
+    title, listed = set(stems(change.recipe.title)), set(stems(" ".join(map(str, change.recipe.ingredients))))
+    names = (set(stems(item.name)) for item in change.before.ingredients)
+    return any(name <= title and not name <= listed for name in names)
 
 
 def _has(recipe: Recipe, food: Food) -> bool:

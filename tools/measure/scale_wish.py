@@ -34,6 +34,11 @@ def with_digits(wish: str) -> str:
     def number(found: re.Match[str]) -> str:
         return str(sum(VALUES[word] for word in re.split("[ -]", found[0])))
 
+    wish = re.sub(
+        r"\b(?:down to|on|only|just)(?: got| have)? (?:my|the|our) last (?=[a-z])(?!one|two|three|four|few)",
+        "only have 1 ",
+        wish,
+    )
     wish = re.sub(r"\b(this|that|the|last|which|big|small) one\b", r"\1", wish)
     wish = re.sub(rf"\b(?:{TENS}[ -]{ONES}|{any_of(VALUES)})\b", number, wish)
     wish = re.sub(r"\b(\d{1,3}) and a half\b", r"\1.5", wish)

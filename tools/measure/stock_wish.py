@@ -44,7 +44,9 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
         if loss := _after_a_loss(wish, found, same):
             stocks.append(loss)
             continue
-        if after := WORDS["{weighs}"].match(wish, found.end + 1):
+        if own := _beside_the_recipes(wish, found):
+            amount, span = own
+        elif after := WORDS["{weighs}"].match(wish, found.end + 1):
             amount, span = after["amount"], (found.start, after.end())
         elif before := _amount_before(wish[: found.start]):
             amount, span = before, (found.start - len(before), found.end)
@@ -75,6 +77,15 @@ def _after_a_loss(wish: str, food: Mention, lines: list[Ingredient]) -> Stock | 
         return Stock(_share(_as_line(amount, name), lines), lines[0], (gone.start(), food.end + left.end()))
     lost = _as_line(re.sub("^an?$", "1", gone["amount"]), name)
     return Stock(1 - _share(lost, lines), lines[0], (gone.start(), food.end))
+
+
+def _beside_the_recipes(wish: str, food: Mention) -> tuple[str, tuple[int, int]] | None:
+    """In "it wants 200 g of chocolate and my bar is 150", the second amount, in the unit of the first."""
+    theirs = WORDS["{recipes_own} {n}[ -]?(?P<unit>{unit})?(?: [a-z]+){0,2} $"].search(wish[: food.start])
+    mine = WORDS["(?:{has}|is|are|weighs)(?: about)? (?P<n>{n})[ -]?(?P<unit>{unit})?"].search(wish, food.end)
+    if not (theirs and mine) or WORDS["{people}"].match(wish[mine.end() :].lstrip()):
+        return None
+    return f"{mine['n']} {mine['unit'] or theirs['unit'] or ''}", (theirs.start(), mine.end())
 
 
 def _only_amount(wish: str) -> re.Match[str] | None:

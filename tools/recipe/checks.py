@@ -79,7 +79,11 @@ def new_faults(before: Recipe, after: Recipe, restrictions: Iterable[Restriction
     restrictions = list(restrictions)
     faults = check(after, restrictions)
     known = set(check(before, restrictions)) if faults else set()
-    return [fault for fault in faults if fault not in known]
+    # What takes the place of a line that no step used is not used either.
+    inherited = sum(fault.kind == "unused" for fault in known.difference(faults))
+    new = [fault for fault in faults if fault not in known]
+    excused = [fault for fault in new if fault.kind == "unused"][:inherited]
+    return [fault for fault in new if fault not in excused]
 
 
 def _unlisted(recipe: Recipe) -> Iterator[Fault]:

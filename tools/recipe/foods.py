@@ -18,6 +18,7 @@ _BETWEEN_WORDS_OF_A_NAME = re.compile(r"[\s\-‐‑'’®™.%]*")
 # "100 grams flour" is wheat, though "gram flour" is chickpeas. "Til" is sesame, though "til golden" is not.
 _NO_FOOD = re.compile(
     rf"(?:(?:(?!\ban? ){NUMBER}|hundred)[\s-]*|\b(?=grams))grams?\b"
+    r"|\b(?:(?:past|beyond|over) (?:its|it's|their|the)|out of|(?:use|sell)[ -]by|best[ -]before|expiry) date\b"
     r"|\btil(?= (?:\d+ ?[ap]m|\d+\W*$|(?:the|its?|they|i|we|you|my|tomorrow|tonight|morning|noon|later|next|\w+day"
     r"|golden|done|soft|tender|thick|smooth|set|cooked|crisp\w*|brown\w*)\b))",
     re.I,
@@ -145,7 +146,7 @@ def find_foods(text: str) -> list[Mention]:
 @lru_cache(512)
 def _foods_in(text: str) -> list[Mention]:
     words = words_in(text)
-    is_in_doubt = "gram" in text.lower() or "til " in text.lower()
+    is_in_doubt = any(word in text.lower() for word in ("gram", "til ", " date"))
     others = {found.end() for found in _NO_FOOD.finditer(text)} if is_in_doubt else ()
     firsts = [n for n, word in enumerate(words) if _starts_a_name(word.key) and word.end not in others]
     matches = [(first, *match) for first in firsts for match in _matches_from(text, words, first)]

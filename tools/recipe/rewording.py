@@ -32,7 +32,9 @@ _FOLLOWS_FOOD = re.compile(
     rf"(?:\w+ly )?{any_of(_ABOUT_THE_LAST_FOOD)}\b(?! (?:from|off) )",
     re.I,
 )
-_IS_FOR_THE_DISH = re.compile(r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°", re.I)
+_IS_FOR_THE_DISH = re.compile(
+    r"\bhours?\b|\b(?:[2-9]\d|1[5-9]) min|\bcover|through|°|\binto an? [^,]*\b(?:dish|tin|pan)\b", re.I
+)
 _ASIDE = re.compile(
     r"(?:(?:,| and) the other \w+|,? followed by|, then|,|,? and| with| in| on| over| into) $"
 )

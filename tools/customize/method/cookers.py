@@ -54,7 +54,9 @@ def in_cooker(recipe: Recipe, name: str, wish: str) -> Proposal:
         and not (is_part and WORDS[_DATA["has_parts"]].search(recipe.title))
     ):
         raise Declined(cooker["unsuited"])
-    main = max(named or wet, key=lambda action: action.minutes)
+    # A slow cooker is for the stew, and not for the beans that are boiled and drained before it.
+    stewed = [each for each in wet if name == "slow" and not each.matches(_DATA["drained"])]
+    main = max(named or stewed or wet, key=lambda action: action.minutes)
     if any(
         action.place == "oven" and action.has_raw_meat and action.minutes > main.minutes
         for action in draft.actions

@@ -8,7 +8,7 @@ from typing import Any
 from tools.base.data import load_toml
 from tools.base.errors import Unclear
 from tools.base.text import joined
-from tools.customize.method.actions import WORDS, Action
+from tools.customize.method.actions import WORDS, Action, actions_in
 from tools.customize.method.draft import Draft, Proposal, worded
 from tools.customize.method.rephrase import detail_for, split_cue, with_doneness, with_heat
 from tools.customize.method.wishes import WISHES, steps_named, word_forms
@@ -17,6 +17,7 @@ from tools.measure.wishes import plain
 from tools.recipe.editing import apply_edits
 from tools.recipe.edits import Edit
 from tools.recipe.foods import find_foods
+from tools.recipe.links import links_of
 from tools.recipe.recipe import Recipe
 from tools.recipe.step_words import sentence_at, sentences
 from tools.recipe.timing import durations_in
@@ -177,6 +178,8 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
             if is_on_the_heat and not (action.time or is_cooked_next)
             else action.text
         )
+    if WORDS[_DATA["bare_part"]].fullmatch(action.text) and (names := _unnamed_lines(draft.recipe, action)):
+        return f"{action.text} from the {joined(names)}"
     aimless = WORDS["{vague_aim}"].sub("", action.text) if "cue" in rule else action.text
     head, cue = split_cue(" ".join(aimless.split()))
     first, comma, rest = cue.partition(",")
@@ -199,6 +202,17 @@ def _filled_in(draft: Draft, action: Action, rule: dict[str, Any]) -> str:
     if (head, cue) == split_cue(action.text):
         return action.text
     return f"{head}{',' * bool(durations_in(head))} {cue}" if cue else head
+
+
+def _unnamed_lines(recipe: Recipe, action: Action) -> list[str]:
+    """For "make the frosting": the lines under that heading, or else those that no step uses."""
+    part, used = action.text.split()[-1].lower(), {n for link in links_of(recipe) for n in link.meant}
+    headed = [item.name for item in recipe.ingredients if part in item.section.lower()]
+    is_the_only_one = (
+        sum(bool(WORDS[_DATA["bare_part"]].fullmatch(each.text)) for each in actions_in(recipe)) == 1
+    )
+    unused = [item.name for n, item in enumerate(recipe.ingredients) if n not in used and item.quantity]
+    return headed or unused * is_the_only_one
 
 
 def _is_only_tender(action: Action, cue: str) -> bool:

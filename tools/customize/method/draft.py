@@ -64,7 +64,8 @@ class Draft:
     def substitute(self, pattern: re.Pattern[str], new: str, steps: Iterable[int] | None = None) -> None:
         for step in range(len(self.recipe.steps)) if steps is None else steps:
             for found in pattern.finditer(self.text(step)):
-                self.put(step, *found.span(), found.expand(new))
+                text = found.expand(new)
+                self.put(step, *found.span(), capitalized(text) if found[0][:1].isupper() else text)
 
     def edits(self) -> list[Edit]:
         """From the last step back, so that a removal renumbers none of the others."""

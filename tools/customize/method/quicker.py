@@ -27,6 +27,7 @@ from tools.recipe.edits import Edit
 from tools.recipe.recipe import Recipe
 from tools.recipe.timing import durations_in
 
+_DAY_BEFORE = re.compile(r"(?:The|A) (?:day|night|evening) (?:before|ahead), ")
 _DATA = load_toml(__file__, "quicker.toml")
 _SAVINGS = [
     rule
@@ -128,7 +129,9 @@ def _limit(wish: str) -> float | None:
         is_limit = (
             WISHES["{limit_before} $"].search(before) or WISHES["{limit_after}"].match(after) or is_alone
         )
-        is_other = WISHES["(?:{cooking_verb}[^,.;]*|{no_time_for}) $"].search(before)
+        is_other = WISHES[
+            "(?:{cooking_verb}(?:(?! (?:and|but|so) (?:i|we)\\b)[^,.;])*|{no_time_for}) $"
+        ].search(before)
         if is_limit and 0 < time.most <= 12 * 60 and not is_other:
             return time.most
     return None
@@ -185,6 +188,8 @@ def _shorten(draft: Draft, saving: _Saving) -> None:
     draft.rewrite(
         action, text + "," * ("cue" in rule and draft.text(action.step).startswith(" ", action.end))
     )
+    if action.minutes >= 8 * 60 and (lead := _DAY_BEFORE.match(draft.text(action.step))):
+        draft.put(action.step, 0, lead.end(), "First ")
     if "first" in rule:
         draft.precede(action, rule["first"])
     if "then" in rule:

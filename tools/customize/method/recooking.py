@@ -20,6 +20,7 @@ from tools.recipe.foods import find_foods
 from tools.recipe.timing import durations_in, temperatures_in
 
 _USUAL_OVEN = 190
+_PAN_FAT = re.compile(r" in ((?:the|half|\d)[^,.]{0,30}?\boil)\b")
 _ASIDES = re.compile(
     r",? (?:partly |partially )?(?:un)?covered\b,?|, (?:turn|stirr|bast|spoon|flipp|shak|skimm|toss|scrap|"
     r"press|whisk|check)ing\b.*| ?,? *$"
@@ -38,15 +39,17 @@ def recook(draft: Draft, action: Action, rule: dict[str, Any], target: dict[str,
         rest = head[action.time.end - action.start :]
         rest = rest if any(found.food.group != "fat" for found in find_foods(rest)) else ""
         head = re.sub(
-            r",? ?(?:for )?(?:about |around |another |a further |a full |at least )?$",
+            r",? ?(?:for |\bin )?(?:about |around |another |a further |a full |at least )?$",
             "",
             head[: action.time.start - action.start],
         )
     cue = re.sub(r",? (?:for )?(?:about |around )?[\d¼-¾].{0,14}(?:minutes?|hours?|seconds).*", "", cue)
-    head = WORDS[target.get("strip", "(?!)")].sub("", head)
+    fat = _PAN_FAT.search(head) if action.place == "hob" and "oiled" in target else None
+    head = WORDS[target.get("strip", "(?!)")].sub("", head.replace(fat[0], "") if fat else head)
     head = without_place(head) if action.heats and not target.get("by_hand") else head
     head = _ASIDES.sub("", " ".join(head.split()))
     head = with_verb(head, action.verb, rule["say"]) if action.verb and "say" in rule else head
+    head += target["oiled"].format(fat[1]) if fat else ""
     where = rule.get("where", "")
     if (
         re.search(r"\b(?:un)?cover(?: \w+){0,3} and $", step[: action.start], re.I)

@@ -85,7 +85,7 @@ def _times(wish: str) -> Iterator[str]:
 def _between_clock_times(wish: str) -> int:
     """ "Out at noon, and we eat at 6pm" is six hours."""
     wish = re.sub(r"\b(?:noon|midday)\b", "12pm", wish).replace("midnight", "12am")
-    clocks = [
+    clocks: list[int] = [
         60 * (int(hour) % 12 + 12 * (half == "p")) + int(minute or 0)
         for hour, minute, half in _CLOCK.findall(wish)
     ]

@@ -10,7 +10,7 @@ from tools.customize.method.wishes import WISHES, actions_named, steps_named
 from tools.measure.minutes import exact_time
 from tools.measure.temperatures import is_setting, readings, span_of
 from tools.recipe.recipe import Recipe
-from tools.recipe.timing import durations_in
+from tools.recipe.timing import Duration, durations_in
 
 _SETTING = re.compile(
     r"\b(?:at|to|on|be|oven|temp\w*) (\d{2,3})(?! ?(?:min|g\b|ml|cal|kcal|%|\d))(?: ?(?:°|º|degrees?))? ?"
@@ -38,7 +38,9 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
         for time in durations_in(wish)
         if not re.search(r"\b(?:not|of|than|from|in|within|have|got) $", wish[: time.start])
     ]
-    if not times or WISHES["{add_step}|{no_wait}|{no_time_for}|{ahead}|tops|or less|cant|wont"].search(wish):
+    if not times or WISHES[
+        "{add_step}|{no_wait}|{no_time_for}|{protest}|{ahead}|tops|or less|cant|wont"
+    ].search(wish):
         return None
     draft, steps = Draft(recipe), steps_named(recipe, wish)
     old = {time.most for time in durations_in(wish) if time not in times}
@@ -79,6 +81,8 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
     )
     if least <= 0:
         raise Unclear(f"That leaves step {action.step + 1} no time at all. How long should it be?")
+    if action.time and (least, most) == action.time[:2]:
+        return None  # The step's own time is quoted for some other wish.
     _check_time(draft, action, most)
     draft.rewrite(action, with_time(action, exact_time(least, most)))
     return draft.edits(), [f"Step {action.step + 1} now takes {exact_time(least, most)}."]
@@ -114,6 +118,8 @@ def _check_time(draft: Draft, action: Action, minutes: float) -> None:
                 f"In {exact_time(minutes, minutes)} it would be undercooked and unsafe: step {action.step + 1} "
                 f"needs about {detail_for(action)['time']}."
             )
+        if usual:
+            _check_for_burning(action, usual[0], minutes)
         return
     if (
         action.place == "waiting"
@@ -140,13 +146,13 @@ def _check_time(draft: Draft, action: Action, minutes: float) -> None:
             f"{action.step + 1} needs about {exact_time(*action.time[:2])}. I can look for other ways to "
             "make it quicker."
         )
-    if (
-        action.place in ("oven", "broiler", "deep")
-        and action.minutes < 90
-        and minutes > action.time.most * 2.5
-    ):
+    _check_for_burning(action, action.time, minutes)
+
+
+def _check_for_burning(action: Action, needed: Duration, minutes: float) -> None:
+    if action.place in ("oven", "broiler", "deep") and needed.most < 90 and minutes > needed.most * 2.5:
         raise Declined(
-            f"It would burn: step {action.step + 1} needs only about {exact_time(*action.time[:2])}. For "
+            f"It would burn: step {action.step + 1} needs only about {exact_time(*needed[:2])}. For "
             "a darker finish, add a few minutes at a time."
         )
 
