@@ -11,6 +11,7 @@ from langgraph.runtime import Runtime
 from graphs import filing
 from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
+from graphs.echoes import spelt_out
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
@@ -67,9 +68,10 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     requests = None if turn.attachments else follow_up(turn, words)
     if requests is not None:
         return {"words": words, "requests": requests}
-    routing = reworded(turn, routed(turn, words))
+    told, asked = spelt_out(turn, words)
+    routing = reworded(turn, routed(turn, asked))
     return {
-        "words": words,
+        "words": told,
         "requests": routing.requests,
         "rival": None if routing.sure else routing.runner_up,
     }

@@ -72,6 +72,7 @@ def customize(turn: Turn, request: str) -> None:
     """Change the open recipe: swap, add or remove foods; diet, taste, calories, time, equipment or detail."""
     before, model = turn.recipe, turn.kitchen.model
     assert turn.version
+    turn.dialogue.wished = request
     new = [
         each.restriction
         for each in turn.told

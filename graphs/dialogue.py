@@ -62,6 +62,8 @@ class Dialogue:
     """
     listed: int | None = None
     """The dish that was last put on the shopping list, by its first version."""
+    wished: str = ""
+    """The change that the last message asked for, made or not, for "walnuts too"."""
     question: str = ""
     """The cook's last question, for "and the sugar?"."""
 

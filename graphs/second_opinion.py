@@ -13,7 +13,7 @@ from graphs.routing.intents import Intent, Request, Routing
 from graphs.trials import CHANGES, Trials
 from tools.answer.amounts import as_added
 from tools.cookbook.cookbook import Cookbook
-from tools.cookbook.search import content_words
+from tools.cookbook.search import content_words, provides
 from tools.customize.method import asks_only_for_detail, unsafe_reason
 from tools.generate.wish import read_wish
 from tools.recipe.foods import find_foods
@@ -66,8 +66,10 @@ def _as_one_request(routing: Routing, words: str, trials: Trials) -> Intent | No
         and mentions("begins_a_question", words)
         and mentions("edit_it", words)
     ):
-        is_all_of_it = intents <= {*_ONLY_LOOKS, Intent.CONVERT, Intent.SHOPPING} or not trials.is_plain(
-            Intent.CUSTOMIZE, words
+        is_all_of_it = (
+            intents <= {*_ONLY_LOOKS, Intent.CONVERT, Intent.SHOPPING}
+            or asks_only_for_detail(words)
+            or not trials.is_plain(Intent.CUSTOMIZE, words)
         )
         if is_all_of_it and Intent.SCALE not in intents and trials.makes_sense(Intent.CONVERT, words):
             return Intent.CONVERT
@@ -151,7 +153,7 @@ def _weighed(routing: Routing, words: str, trials: Trials) -> Routing:
         is_heard = [each.intent for each in routing.requests if each.intent in CHANGES] == [intent]
         return trials.makes_sense(intent, text) if is_heard else trials.is_plain(intent, text)
 
-    requests = _joined(routing.requests)
+    requests = _joined([_swap_for_a_search(each, trials) for each in routing.requests])
     changes = [request for request in requests if request.intent in CHANGES]
     others = [request for request in requests if request not in changes]
     is_question = mentions("a_question", words)
@@ -225,7 +227,16 @@ def _is_wished(change: Request, words: str, others: Sequence[Request]) -> bool:
 def _is_a_swap(text: str) -> bool:
     """ "Pecans for walnuts"."""
     foods = find_foods(text)
-    return len(foods) == 2 and foods[0].start == 0 and text[foods[0].end : foods[1].start] == " for "
+    between = text[foods[0].end : foods[1].start] if len(foods) == 2 and foods[0].start == 0 else ""
+    return between in (" for ", " for the ")
+
+
+def _swap_for_a_search(request: Request, trials: Trials) -> Request:
+    is_swap = request.intent is Intent.SEARCH and _is_a_swap(request.text)
+    is_listed = is_swap and any(
+        provides(find_foods(request.text)[1].food, each) for each in trials.recipe.ingredients
+    )
+    return Request(Intent.CUSTOMIZE, request.text) if is_listed else request
 
 
 def names_another_dish(words: str, recipe: Recipe, cookbook: Cookbook) -> bool:

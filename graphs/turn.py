@@ -44,7 +44,9 @@ class Turn:
         self.dialogues = Dialogues(self.kitchen.database)
         self.before = self.dialogues.load(self.conversation) or Dialogue()
         # An offer or a question of Sous' own holds for the next message only.
-        self.dialogue = replace(deepcopy(self.before), offer="", waiting=[], suspected="", just_did="")
+        self.dialogue = replace(
+            deepcopy(self.before), offer="", waiting=[], suspected="", just_did="", wished=""
+        )
         self.go_to(self.before.version)
         self._was_cooking = self.stove.cooking()
 

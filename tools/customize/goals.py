@@ -145,7 +145,7 @@ def _add_one(draft: Draft, adds: Sequence[dict[str, Any]], where: str) -> None:
 
 def _part(recipe: Recipe, item: Ingredient, where: str) -> tuple[str, list[int]]:
     """A seasoning goes into the part that was named; anything else has its own moment."""
-    if not is_among(item.food, ["spice", "herb"]):
+    if not is_among(item.food, ["spice", "herb", "garlic"]):
         return "", []
     return where, lines_of_part(recipe, where)
 

@@ -56,6 +56,7 @@ _STRONGLY = re.compile(
     r"\b(?:much|way|far|lot|lots|loads|properly|super|very|seriously|extremely|really|insanely|serious|proper"
     r"|levels?|tons)\b"
 )
+_WITHOUT_A_WAY = ("likewise", "mention", "nothing", "keep")
 _SLIGHTLY = re.compile(r"\b(?:slightly|bit|touch|tad|little)\b")
 
 
@@ -129,7 +130,25 @@ def read_wishes(text: str, recipe: Recipe) -> list[Wish]:
             text = f"{text[: found.start()]}|{_with_verb(rule['kind'], text[found.end() :])}"
     names = {ord(mark): thing.name for mark, thing in things.items() if thing.name in _REQUESTS["parts"]}
     wishes += _goals(text, plain.translate(names), recipe)
-    return [wish for wish in wishes if wish.kind != "nothing"]
+    way = shared_way(wishes)
+    return [_likewise(wish, way) for wish in wishes if wish.kind != "nothing"]
+
+
+def shared_way(wishes: list[Wish]) -> Wish | None:
+    """What is to happen to foods, without naming any, if the wishes agree: out, less or more."""
+    ways = {
+        Wish(_REQUESTS["ways"].get(each.kind, ""), factor=each.factor)
+        for each in wishes
+        if (each.olds or each.news) and each.kind not in _WITHOUT_A_WAY
+    }
+    return next((way for way in ways if way.kind and len(ways) == 1), None)
+
+
+def _likewise(wish: Wish, way: Wish | None) -> Wish:
+    """In "skip the raisins, walnuts too" the walnuts go."""
+    if wish.kind != "likewise":
+        return wish
+    return replace(way, olds=wish.news) if way else replace(wish, kind="want")
 
 
 def _with_verb(kind: str, rest: str) -> str:
@@ -220,7 +239,9 @@ def _goals(text: str, plain: str, recipe: Recipe) -> Iterator[Wish]:
         if "sweet" in dish_roles(recipe):
             name = GOALS.get(name, {}).get("in_sweet", {}).get(text[start:end], name)
         if any(name == taste for taste, *_ in tastes) and name not in GOALS:
-            yield Wish("more" if more else "less", (Thing(name, name, food_named(name)),), factor=factor)
+            where = part[1] if part and f"in the {part[1]}" in plain else ""
+            thing = Thing(name, name, food_named(name), where=where)
+            yield Wish("more" if more else "less", (thing,), factor=factor)
         else:
             yield Wish("goal", goal=name, factor=factor, where=part[1] if part else "")
 
