@@ -9,7 +9,7 @@ from tests.customize.test_everyday_requests import recipe_of
 COOKIES = recipe_of(
     "Oat Cookies",
     "1 cup butter | 1 cup sugar | 2 eggs | 3 cups oats | 1 cup raisins | 1 cup walnuts | 1 tsp ground cinnamon",
-    "Beat the butter, sugar and eggs. | Stir in the oats, raisins, walnuts and cinnamon. | Bake at 350°F for 12 minutes.",
+    "Beat the butter, sugar and eggs. | Stir in the oats, raisins, walnuts and cinnamon. | Bake for 12 minutes.",
 )
 
 
