@@ -252,3 +252,16 @@ def test_a_fatty_roast_gets_a_leaner_cut():
 def test_a_tart_tin_is_no_taste():
     with pytest.raises(Unclear, match="Which pans"):
         customize(Recipe.from_text(starter_file("quiche-lorraine").read_text("utf-8")), "no tart tin")
+
+
+def test_indirect_heat_becomes_a_moderate_oven_for_the_same_time():
+    thighs = recipe_of(
+        "Smoky Thighs",
+        "8 bone-in chicken thighs | 1 tbsp smoked paprika",
+        "Rub the chicken with the paprika. | Light a charcoal grill. Grill the chicken over indirect heat "
+        "for 35–40 minutes, until it reaches 175°F, then char over the coals for 2 minutes.",
+    )
+    step = str(customize(thighs, "the bbq is off. indoors in the oven instead").recipe.steps[-1])
+    assert "375°F" in step
+    assert "35–40 minutes" in step
+    assert "indirect" not in step
