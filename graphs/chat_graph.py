@@ -11,21 +11,22 @@ from langgraph.runtime import Runtime
 from graphs import filing
 from graphs.attachments import Attached, Attachment, split_message
 from graphs.chat_tools import chat_tools
-from graphs.echoes import spelt_out
+from graphs.echoes import TAKE_NOTE
 from graphs.events import Reply
 from graphs.follow_ups import PURPOSES, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, is_only_news, listen
 from graphs.rewording import reworded
-from graphs.routing.intents import Intent, Request
+from graphs.routing.intents import Intent, Request, Routing
 from graphs.running import run_graph
 from graphs.trials import CHANGES
 from graphs.turn import Turn
-from graphs.understanding import follow_up, routed
+from graphs.understanding import follow_up, routed, spelt_out
 from tools.base.errors import Declined, SousError, Unclear
 from tools.base.job import check_cancelled
 from tools.base.text import printable, within_limit
 from tools.customize.method import unsafe_reason
+from tools.household.statements import Told
 from tools.measure.scale import YieldUnknown
 from tools.recipe.markdown import MAX_CHARACTERS
 from tools.recipe.recipe import Recipe
@@ -47,6 +48,8 @@ class State:
     words: str = ""
     """The message without its paths."""
     requests: tuple[Request, ...] = ()
+    implied: tuple[Told, ...] = ()
+    """What the message tells of someone, given the one before."""
     rival: Intent | None = None
     """Another reading of the one request, where Sous cannot tell which is meant."""
     done: int = 0
@@ -64,14 +67,15 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     if command := slash_command(words):
         return {"words": command.text, "requests": (command,)}
     if (suspected := turn.before.suspected) and is_just("yes", words):
-        return {"words": suspected, "requests": (Request(Intent.REMEMBER, ""),)}
+        return {"words": suspected, "requests": (TAKE_NOTE,)}
     requests = None if turn.attachments else follow_up(turn, words)
     if requests is not None:
         return {"words": words, "requests": requests}
-    told, asked = spelt_out(turn, words)
-    routing = reworded(turn, routed(turn, asked))
+    words, told, requests = spelt_out(turn, words)
+    routing = Routing(requests, True, None) if requests else reworded(turn, routed(turn, words))
     return {
-        "words": told,
+        "words": words,
+        "implied": told,
         "requests": routing.requests,
         "rival": None if routing.sure else routing.runner_up,
     }
@@ -79,10 +83,12 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
 
 def take_note(state: State, runtime: Runtime[Turn]) -> Update:
     turn, requests = runtime.context, state.requests
-    listen(turn, state.words, () if state.rival else requests)
+    listen(turn, state.words, () if state.rival else requests, state.implied)
+    is_aside = all(each.intent in (*_ASIDES, Intent.SCALE, Intent.CONVERT) for each in requests)
+    turn.dialogue.told_lately = turn.dialogue.just_told or (turn.before.told_lately and is_aside)
     is_typed = not turn.message.startswith("/") and not turn.attachments
     if turn.version and is_typed and is_only_news(turn, state.words):
-        return {"requests": _beside_the_news(state) or (Request(Intent.REMEMBER, ""),)}
+        return {"requests": _beside_the_news(state) or (TAKE_NOTE,)}
     if not state.rival:
         return {}
     readings = (requests[0].intent, state.rival)

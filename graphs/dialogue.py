@@ -44,6 +44,8 @@ class Dialogue:
     last_told: Restriction | None = None
     """Who "she" is."""
     just_told: bool = False
+    told_lately: bool = False
+    """Only questions, chat and changes of size or units have come since."""
     choices: list[int] = field(default_factory=list)
     """The versions that "the second one" picks from."""
     offer: str = ""

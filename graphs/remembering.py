@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from graphs.echoes import TAKE_NOTE
 from graphs.follow_ups import mentions
 from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
@@ -16,24 +17,20 @@ from tools.household.mentions import food_mentions
 from tools.household.profile import Profile, described
 from tools.household.statements import Told, restrictions_told
 from tools.measure.scale import scale_to
-from tools.recipe.restrictions import avoidables_in, conflicts
+from tools.recipe.restrictions import avoidables_in, conflicts, rule_names
 
 # Chances of harm from which a food is kept out, or asked about. The bar is lower for the major allergens.
 _FOR_AN_ALLERGEN, _FOR_OTHER_FOODS = (0.5, 0.12), (0.7, 0.35)
 _BESIDE_AN_ALLERGY = 0.9
 _MOST_JUDGED = 12
-
-
-def _earlier(turn: Turn) -> Told | None:
-    last = turn.dialogue.last_told
-    return Told(last, lasting=last not in turn.dialogue.guests) if last else None
+_FEW_WORDS = 10
 
 
 def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told], list[Told]]:
     """The allergies that no pattern read, but that the wording makes likely, and those that it leaves possible."""
     known = {each.restriction.what for each in told if each.restriction.person}
     known |= {each.what for each in turn.people if each.reason == "allergy"}
-    unread = [each for each in food_mentions(words, _earlier(turn)) if each.is_open and each.concerns_someone]
+    unread = [each for each in food_mentions(words, turn.last_told) if each.is_open and each.concerns_someone]
     if mentions("a_mishap", words):
         unread = [each for each in unread if each.speaks_of_harm]
     elif mentions("asks_for_guidance", words) or is_plain(words, cooking=True, has_recipe=True, timers=()):
@@ -55,12 +52,29 @@ def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told]
     return list(dict.fromkeys(likely)), possible
 
 
+def _afterthoughts(turn: Turn, words: str) -> list[Told]:
+    """Right after an allergy, another allergen in a few words that ask for nothing is worth a question."""
+    last = turn.dialogue.last_told
+    if not (turn.before.just_told and last and last.reason == "allergy") or len(words.split()) > _FEW_WORDS:
+        return []
+    if any(mentions(sign, words) for sign in ("an_order", "a_question", "asks_for_a_dish", "suggests")):
+        return []
+    unread = [each for each in food_mentions(words) if each.is_open and not each.is_liked]
+    named = {told.restriction.what for each in unread for told in each.as_allergy}
+    known = {each.what for each in turn.people}
+    return [
+        Told(replace(last, what=what), False)
+        for what in sorted(named - known)
+        if what in rule_names().values()
+    ]
+
+
 def _names(told: Sequence[Told]) -> list[str]:
     return list(dict.fromkeys(each.restriction.what for each in told))
 
 
 def _heard(turn: Turn, words: str, requests: Sequence[Request]) -> list[Told]:
-    read = partial(restrictions_told, earlier=_earlier(turn), just_told=turn.before.just_told)
+    read = partial(restrictions_told, earlier=turn.last_told, just_told=turn.before.just_told)
     facts = [request.text for request in requests if request.intent is Intent.REMEMBER]
     told = read(words, to_remember=bool(facts) and len(facts) == len(requests))
     heard = {each.restriction.what for each in told if each.restriction.person}
@@ -79,11 +93,13 @@ def _heard(turn: Turn, words: str, requests: Sequence[Request]) -> list[Told]:
     ]
 
 
-def listen(turn: Turn, words: str, requests: Sequence[Request]) -> None:
+def listen(turn: Turn, words: str, requests: Sequence[Request], implied: Sequence[Told]) -> None:
     household, dialogue = turn.kitchen.household, turn.dialogue
-    told = _heard(turn, words, requests)
+    heard = [] if implied and requests == (TAKE_NOTE,) else _heard(turn, words, requests)
+    told = [*implied, *(each for each in heard if each.restriction.what not in _names(implied))]
     likely, possible = _suspected(turn, words, told)
     told += likely
+    possible = possible or ([] if told else _afterthoughts(turn, words))
     turn.told = [each for each in told if not each.withdrawn]
     dialogue.just_told = any(each.restriction.person for each in turn.told)
     if foods := _names(possible):

@@ -70,6 +70,18 @@ class Turn:
         return [*self.kitchen.household.profile.restrictions, *self.dialogue.guests]
 
     @property
+    def last_told(self) -> Told | None:
+        last = self.dialogue.last_told
+        return Told(last, lasting=last not in self.dialogue.guests) if last else None
+
+    @property
+    def last_message(self) -> str:
+        """The cook's, if it brought the last reply."""
+        return "".join(
+            each.text for each in self.dialogues.messages(self.conversation, 2) if each.role == "cook"
+        )
+
+    @property
     def restrictions(self) -> list[Restriction]:
         people = self.people
         asked = (

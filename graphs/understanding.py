@@ -6,9 +6,12 @@ from contextlib import suppress
 
 from graphs import cooking, filing, picturing, searching, shopping
 from graphs.chat_tools import chat_tools
+from graphs.corrections import corrected
+from graphs.echoes import SpeltOut, echoed, shape_of
 from graphs.follow_ups import PURPOSES, chosen, is_just, mentions
 from graphs.guarding import busy_with, by_what_is_at_hand, guarded, guarded_undo
 from graphs.kitchen import Kitchen
+from graphs.pronouns import pointed_back
 from graphs.routing.intents import Intent, Request, Routing
 from graphs.second_opinion import names_another_dish, reconsidered
 from graphs.trials import CHANGES
@@ -24,6 +27,7 @@ from tools.recipe.restrictions import avoidables_in
 
 _MOST_REQUESTS = 4
 _LONGEST_ANSWER = 6
+_LONGEST_LEANING = 300
 _A_NUMBER = re.compile(rf"(?:[a-z' ]{{0,20}} )?(?!an? )({NUMBER})\b[a-z .]{{0,20}}", re.I)
 _VAGUE = {Intent.CUSTOMIZE, Intent.QUESTION, Intent.CHAT, Intent.COOK}
 _SUIT_EVERYONE = "fix the recipe"
@@ -65,6 +69,13 @@ def follow_up(turn: Turn, words: str) -> tuple[Request, ...] | None:
 def _goes_the_same_way(words: str, earlier: str) -> bool:
     ways = [way for way in ("lessens", "adds_to") if mentions(way, earlier)]
     return len(ways) == 1 and (mentions(ways[0], words) or "further" in words.lower())
+
+
+def spelt_out(turn: Turn, words: str) -> SpeltOut:
+    if len(words) > _LONGEST_LEANING or turn.attachments:
+        return SpeltOut(words)
+    said = shape_of(words)
+    return echoed(turn, said) or corrected(turn, said) or pointed_back(turn, said) or SpeltOut(words)
 
 
 def route(

@@ -22,7 +22,8 @@ def multiply(draft: Draft, index: int, factor: float, *, exactly: bool = False) 
         return False
     new = old * exact(factor)
     if not exactly:
-        new = kitchen_amount(new, item.food, system_of(draft.recipe))
+        own = old.unit and old.unit.system
+        new = kitchen_amount(new, item.food, own if own in ("metric", "us") else system_of(draft.recipe))
         if item.food and item.food.group == "egg" and not new.unit:
             new = Quantity(Fraction(max(1, round(new.size))))
     if are_comparable(new, old) and (new.size == old.size or (new.size > old.size) != (factor > 1)):
@@ -40,12 +41,14 @@ def take_share(draft: Draft, index: int, recipe: Recipe, link: Link) -> None:
         draft.apply(Reword(draft.line(index), rest.replace(", divided", "")))
 
 
-def top_up(draft: Draft, index: int, extra: Ingredient) -> bool:
-    """Add another line's amount to this one; False where the two cannot be summed."""
+def top_up(draft: Draft, index: int, extra: Ingredient, sign: float = 1) -> bool:
+    """Add another line's amount to this one, or take it off. False where that gives no amount."""
     item = draft.recipe.ingredients[index]
     if not (item.quantity and extra.quantity) or (share := times_as_much(extra, item)) is None:
         return False
-    factor = float(1 + share)
-    is_measurable = not re.search(r"plus|\.|^\S+$", str(item.quantity * exact(factor)))
-    multiply(draft, index, factor, exactly=is_measurable)
-    return True
+    if (factor := float(1 + sign * share)) <= 0:
+        return False
+    is_measurable = not re.search(r"\.|^\S+$", str(item.quantity * exact(factor)))
+    return multiply(draft, index, factor, exactly=is_measurable) or multiply(
+        draft, index, factor, exactly=True
+    )

@@ -99,7 +99,8 @@ def _understood(
         reading = _read(recipe, "; ".join([wish, *meant]), household)
     if not _asks_something(reading, household):
         if not plan.guesses:
-            raise Unclear(_question(reading.text))
+            kept = joined(f'"{recipe.ingredients[index]}"' for index in plan.kept)
+            raise Unclear(f"I left {kept} in. What should change?" if kept else _question(reading.text))
         reading.plan.wishes = plan.guesses
     taken_as = [f"I took that to mean: {joined(meant)}."] if meant else []
     return _carried_out(recipe, reading, household, taken_as)

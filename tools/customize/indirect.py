@@ -74,10 +74,15 @@ def _sure(clauses: list[str], recipe: Recipe, hints: "Hinter | None") -> Iterato
         # In "the sauce was like cement" the food is only what is talked about.
         if foods and (plain := hints(_words(clause))).wish and plain.lead > max(hint.lead, 1.5 * SURE):
             hint, spent = plain, ""
-        if hint.wish and hint.lead >= SURE:
-            yield Hinted(
-                hint.lead, " ".join(foods.get(word, word) for word in hint.wish.split()), spent, clause
-            )
+        wish = " ".join(foods.get(word, word) for word in hint.wish.split())
+        if wish and hint.lead >= SURE and not _touches_what_is_kept(wish, clause, recipe):
+            yield Hinted(hint.lead, wish, spent, clause)
+
+
+def _touches_what_is_kept(wish: str, clause: str, recipe: Recipe) -> bool:
+    """ "Don't remove the mushrooms" sounds much like its opposite."""
+    kept = {old.what for each in read_wishes(clause, recipe) if each.kind == "keep" for old in each.olds}
+    return bool(kept) and any(old.what in kept for each in read_wishes(wish, recipe) for old in each.olds)
 
 
 def _words(text: str) -> str:

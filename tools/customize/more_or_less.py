@@ -20,6 +20,7 @@ from tools.recipe.amounts import amounts_in_line
 from tools.recipe.edits import RemoveStep, RewriteStep, SetAmount
 from tools.recipe.ingredient import Ingredient
 from tools.recipe.ingredient_edits import without_mention
+from tools.recipe.measures import times_as_much
 from tools.recipe.restrictions import Restriction
 from tools.recipe.roles import dish_roles, is_among, roles_of
 from tools.recipe.words import is_plural
@@ -89,6 +90,9 @@ def add_food(draft: Draft, thing: Thing) -> None:
 
 def take_out(draft: Draft, thing: Thing, kind: str, suits: str = "") -> None:
     lines = lines_for(draft.recipe, thing)
+    if kind == "remove" and len(lines) == 1 and _is_a_part_of(draft.recipe.ingredients[lines[0]], thing):
+        change_amount(draft, thing, Wish("shift", factor=-1, amount=amount_wished(thing)))
+        return
     is_crust = bool(lines) and all(is_among(draft.recipe.ingredients[n].food, ["pastry"]) for n in lines)
     if is_crust and kind == "remove" and can_be_crustless(draft.recipe):
         drop_crust(draft, lines)
@@ -109,6 +113,12 @@ def take_out(draft: Draft, thing: Thing, kind: str, suits: str = "") -> None:
             replace_or_drop(draft, index, [*restrictions, *label], prefer_dropping=kind == "remove")
 
 
+def _is_a_part_of(item: Ingredient, thing: Thing) -> bool:
+    """ "Take out one egg" leaves the others."""
+    amount = amount_wished(thing)
+    return bool(amount) and (times_as_much(Ingredient(f"{amount} {item.name}"), item) or 1) < 1
+
+
 def _take_off_top(draft: Draft, index: int) -> bool:
     """Where one line goes both in and on the dish, only its last use goes."""
     recipe = draft.recipe
@@ -127,14 +137,17 @@ def change_amount(draft: Draft, thing: Thing, wish: Wish) -> None:
         return
     if not (lines := list(each_line(draft, thing))):
         return
-    if wish.kind == "set":
+    if wish.kind in ("set", "shift"):
         if len(lines) > 1:
             raise Unclear(f"Which one: {joined((str(draft.recipe.ingredients[n]) for n in lines), 'or')}?")
         before, item = draft.recipe, draft.recipe.ingredients[lines[0]]
         is_counted = item.food and item.food.grams_each and not is_among(item.food, ["cheese"])
         if wish.amount.isdigit() and item.quantity and item.quantity.unit and not is_counted:
             raise Unclear(f"{wish.amount} of what? The recipe has: {item}.")
-        draft.apply(SetAmount(draft.line(lines[0]), _written(wish.amount)))
+        if wish.kind == "set":
+            draft.apply(SetAmount(draft.line(lines[0]), _written(wish.amount)))
+        elif not top_up(draft, lines[0], Ingredient(f"{wish.amount} {item.name}"), wish.factor):
+            raise Unclear(f"How much {thing.name} should there be in all? The recipe has: {item}.")
         old, new = before.ingredients[lines[0]].grams, draft.recipe.ingredients[lines[0]].grams
         mind_the_bake(draft, before, lines[0], new / old if old and new else 1)
         return

@@ -26,6 +26,7 @@ _ORDER = (
     "replace",
     "remove",
     "set",
+    "shift",
     "times",
     "less",
     "more",

@@ -18,6 +18,8 @@ from tools.recipe.units import CONTAINERS, PIECES
 from tools.recipe.words import stems
 
 _BUNDLES = frozenset(load_toml(__file__, "scale_wishes.toml")["bundles"])
+# "Cut the butter by 20 g" tells of no stock.
+_BY_SO_MUCH = re.compile(r"(?: up| down| back)? by (?!weight|volume)")
 
 
 class Stock(NamedTuple):
@@ -39,6 +41,8 @@ def read_stock(recipe: Recipe, wish: str) -> list[Stock]:
     }
     listed = {found: lines for found, lines in named.items() if lines}
     for found, lines in listed.items():
+        if _BY_SO_MUCH.match(wish, found.end):
+            continue
         name = wish[found.start : found.end]
         same = [item for item in lines if item.food is lines[0].food]
         if loss := _after_a_loss(wish, found, same):
