@@ -5,6 +5,7 @@ import pytest
 from tests.support import starter_file
 from tools.base.errors import Declined, Unclear
 from tools.customize.customize import customize, fit
+from tools.customize.method.settings import time_set
 from tools.customize.reading import read_wishes
 from tools.customize.spelling import tidied
 from tools.recipe.recipe import Recipe
@@ -265,3 +266,34 @@ def test_indirect_heat_becomes_a_moderate_oven_for_the_same_time():
     assert "375°F" in step
     assert "35–40 minutes" in step
     assert "indirect" not in step
+
+
+CHILI = recipe_of(
+    "Turkey and Apricot Chili",
+    "1 cup dried black beans | 1 tbsp oil | 1 lb ground turkey | 100 g dried apricots | 200 g couscous | 4 eggs",
+    "Soak the beans overnight, then boil hard for 10 minutes. | Brown the turkey in the oil. | "
+    "Add the beans and apricots and simmer for 2 hours. | Prepare the couscous. | "
+    "In a clean skillet, fry the eggs for 3 minutes. | Serve over the couscous, topped with the eggs.",
+)
+
+
+@pytest.mark.parametrize(
+    ("wish", "has", "lacks"),
+    [
+        ("explain step 2", "no pink is left and it reaches", "a side"),
+        ("explain step 4", "fluff it with a fork", "a side"),
+        ("make it w ground beef", "1 lb ground beef", "turkey"),
+        ("prunes not apricots", "Turkey and Prune Chili", "Apricot"),
+        ("leave out the eggs", "Serve over the couscous.", "clean skillet"),
+    ],
+)
+def test_the_steps_and_title_fit_the_food(wish, has, lacks):
+    recipe = customize(CHILI, wish).recipe
+    text = " ".join(map(str, (recipe.title, *recipe.ingredients, *recipe.steps)))
+    assert has in text
+    assert lacks not in text
+
+
+def test_the_time_a_cook_has_is_no_time_for_soaking():
+    assert time_set(CHILI, "never soaked the beans. i have canned ones and about 45 minutes") is None
+    assert "4 hours" in time_set(CHILI, "soak the beans for 4 hours")[1][0]

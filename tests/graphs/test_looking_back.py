@@ -10,7 +10,8 @@ STIR_FRY = recipe_of(
     "Shrimp Stir-Fry",
     "400 g shrimp | 40 g butter | 200 g mushrooms | 1 onion | 2 cloves garlic | 3 tbsp soy sauce | "
     "1 tbsp fish sauce | 1 tsp ground cumin | 1 tbsp sesame seeds | 50 g peanuts | 2 eggs | 2 cups cooked rice",
-    "Fry the onion, garlic, cumin and mushrooms in the butter. | Add the shrimp, eggs and rice, and fry for 4 minutes. | "
+    "Fry the onion, garlic, cumin and mushrooms in the butter. | "
+    "Add the shrimp, eggs and rice, and fry for 4 minutes. | "
     "Stir in the soy sauce and fish sauce. Top with the sesame seeds and peanuts.",
 )
 

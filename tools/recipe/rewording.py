@@ -83,7 +83,7 @@ def without(text: str, span: Span, others: Sequence[Span]) -> str:
         and "," in sentence
         and not inside
     ):
-        shorter = shorter if re.search(rf" {VERB}\b", shorter) else ""
+        shorter = shorter if re.search(rf"(?<!\ba)(?<!\ban)(?<!\bthe) {VERB}\b", shorter) else ""
     # "Boil the eggs. Cool, peel and chop." has nothing left once the eggs go.
     for start, end in sentence_spans(text) if not shorter else ():
         is_next = (
@@ -188,7 +188,7 @@ def _less_clause(sentence: str, phrase: Span, others: list[Span], after: str) ->
         return any(begin <= other[0] < finish and not _is_medium(sentence, other) for other in others)
 
     # "Boil the pasta, adding the peas at the end" still boils the pasta.
-    if (meanwhile := re.search(r", \w+ing(?: in)? $", head)) and not has_food(phrase[1], end):
+    if (meanwhile := re.search(r", (?:\w+ing(?: in)?|\w+ed with) $", head)) and not has_food(phrase[1], end):
         return sentence[: start + meanwhile.start()] + sentence[end:]
     if preposition := re.search(r" (in|with|into|to|over|on|onto|and|plus|by|of|or)(?: the)? $", head):
         is_particle = re.fullmatch(rf"(?:\w+ly )?{VERB} (?:in|on|over) ", head, re.I)

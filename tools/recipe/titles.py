@@ -27,7 +27,8 @@ def _span_in(text: str, recipe: Recipe, index: int) -> Span | None:
     food = recipe.ingredients[index].food
 
     def is_meant(named: Food) -> bool:
-        meant = [n for n, item in enumerate(recipe.ingredients) if item.food and item.food.is_a(named.name)]
+        names = (named.name, f"dried {named.name}")
+        meant = [n for n, item in enumerate(recipe.ingredients) if item.food and item.food.is_a(*names)]
         return meant == [index] and (named is food or not named.vague or named.group == "fish")
 
     for mention in find_foods(text):

@@ -25,6 +25,10 @@ _COOKED_BY_THEN = {
 }
 _MOST_DEGREES_OFF = 35
 _COOLEST_FOR_MEAT = 115
+# The time that is replaced, or that the cook has.
+_BEFORE_ANOTHER_TIME = re.compile(
+    r"\b(?:not|of|than|from|in|within|(?:have|got)(?:(?! to) [^,.;]* and)?(?: about| only| just| maybe)*) $"
+)
 
 
 def time_set(recipe: Recipe, wish: str) -> Proposal | None:
@@ -33,11 +37,7 @@ def time_set(recipe: Recipe, wish: str) -> Proposal | None:
         part = 2 if "half" in share[0] else 3 if "third" in share[0] else 4
         if main in actions_named(recipe, wish) or WISHES["cook"].search(wish):
             wish = wish.replace(share[0], f"for {round(main.minutes / part)} minutes")
-    times = [
-        time
-        for time in durations_in(wish)
-        if not re.search(r"\b(?:not|of|than|from|in|within|have|got) $", wish[: time.start])
-    ]
+    times = [time for time in durations_in(wish) if not _BEFORE_ANOTHER_TIME.search(wish[: time.start])]
     if not times or WISHES[
         "{add_step}|{no_wait}|{no_time_for}|{protest}|{ahead}|tops|or less|cant|wont"
     ].search(wish):
