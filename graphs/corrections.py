@@ -8,7 +8,8 @@ from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
 from tools.customize.reading import read_wishes, shared_way
 from tools.customize.spelling import tidied
-from tools.household.statements import Told, restrictions_told
+from tools.household.owners import YOU, Owner
+from tools.household.statements import Told, owner_of, restrictions_told
 from tools.recipe.restrictions import Named, Restriction, rule_names
 from tools.recipe.units import UNIT
 
@@ -92,20 +93,21 @@ def _other_person(turn: Turn, said: Shape) -> SpeltOut | None:
     """ "Not me, my sister"."""
     if said.foods or not (found := WORDS["{other_person}"].fullmatch(said.text.rstrip(".! "))):
         return None
-    wrong, right = (
-        restrictions_told(f"{who} is allergic to eggs", turn.last_told)
-        for who in (found["wrong"] or found["wrong2"], found["right"] or found["right2"])
-    )
+    wrong = _owner_named(turn, found["wrong"] or found["wrong2"])
+    right = _owner_named(turn, found["right"] or found["right2"])
+    if not (wrong and right):
+        return None
     earlier = _just_told(turn)
-    if not (wrong and right and right[0].restriction.person):
+    if any(each.restriction.person != wrong.person for each in earlier):
         return None
-    if any(each.restriction.person != wrong[0].restriction.person for each in earlier):
-        return None
-    moved = (
-        Told(replace(each.restriction, person=right[0].restriction.person), right[0].lasting)
-        for each in earlier
-    )
+    moved = (Told(replace(each.restriction, person=right.person), right.lasting) for each in earlier)
     return SpeltOut("", (*(replace(each, withdrawn=True) for each in earlier), *moved), (TAKE_NOTE,))
+
+
+def _owner_named(turn: Turn, who: str) -> Owner | None:
+    """The reader gives an allergy of nobody's to the speaker, whom "not really" does not name."""
+    owner = owner_of(next(iter(restrictions_told(f"{who} is allergic to eggs", turn.last_told)), None))
+    return owner if owner and owner.person and (owner.person != YOU or who in ("me", "myself")) else None
 
 
 def _with_amount(last: Shape, new: str) -> str:

@@ -78,6 +78,21 @@ def test_other_talk_leaves_the_profile_alone(sous, messages, profile):
 
 
 @pytest.mark.parametrize(
+    ("messages", "profile"),
+    [
+        ("I'm allergic to soy | not today, tomorrow", "you soy"),
+        ("I'm allergic to soy | sorry, not really", "you soy"),
+        ("I'm allergic to soy | not today, my wife", "you soy"),
+        ("my son is allergic to soy | not my son, really", "son soy"),
+    ],
+)
+def test_an_allergy_moves_only_between_people_who_are_named(sous, messages, profile):
+    _, reply = after(sous, messages)
+    assert remembered(sous) == profile
+    assert "forgotten" not in reply
+
+
+@pytest.mark.parametrize(
     ("messages", "has"),
     [
         ("double the garlic | actually triple it", "400 g shrimp.*6 cloves garlic"),
