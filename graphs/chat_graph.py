@@ -17,7 +17,7 @@ from graphs.follow_ups import PURPOSES, is_just, mentions, slash_command
 from graphs.kitchen import Kitchen
 from graphs.remembering import fit_to_news, is_only_news, listen
 from graphs.rewording import reworded
-from graphs.routing.intents import Intent, Request, Routing
+from graphs.routing.intents import Intent, Request
 from graphs.running import run_graph
 from graphs.trials import CHANGES
 from graphs.turn import Turn
@@ -72,7 +72,9 @@ def understand(state: State, runtime: Runtime[Turn]) -> Update:
     if requests is not None:
         return {"words": words, "requests": requests}
     words, told, requests = spelt_out(turn, words)
-    routing = Routing(requests, True, None) if requests else reworded(turn, routed(turn, words))
+    if requests:
+        return {"words": words, "implied": told, "requests": requests}
+    routing = reworded(turn, routed(turn, words))
     return {
         "words": words,
         "implied": told,

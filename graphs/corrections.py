@@ -3,17 +3,15 @@
 import re
 from dataclasses import replace
 
-from graphs.echoes import TAKE_NOTE, WORDS, Shape, SpeltOut, last_wishes, shape_of, told_likewise
+from graphs.echoes import TAKE_NOTE, WORDS, Shape, SpeltOut, last_wishes, shape_of, told_likewise, wishes_in
 from graphs.routing.intents import Intent, Request
 from graphs.turn import Turn
-from tools.customize.reading import read_wishes, shared_way
-from tools.customize.spelling import tidied
+from graphs.undoing import UNDO_LAST
+from tools.customize.reading import shared_way
 from tools.household.owners import YOU, Owner
 from tools.household.statements import Told, owner_of, restrictions_told
 from tools.recipe.restrictions import Named, Restriction, rule_names
 from tools.recipe.units import UNIT
-
-_UNDO = Request(Intent.UNDO, "undo")
 
 
 def corrected(turn: Turn, said: Shape) -> SpeltOut | None:
@@ -34,7 +32,7 @@ def corrected(turn: Turn, said: Shape) -> SpeltOut | None:
 def _taking_back(turn: Turn) -> tuple[Request, ...]:
     """The last change, unless that message asked for something else too."""
     is_alone = turn.before.just_did == "change" and turn.version and len(turn.version.requests) == 1
-    return (_UNDO,) if is_alone else ()
+    return (UNDO_LAST,) if is_alone else ()
 
 
 def _takes_it_back(turn: Turn, last: Shape, said: Shape) -> bool:
@@ -42,12 +40,12 @@ def _takes_it_back(turn: Turn, last: Shape, said: Shape) -> bool:
     is_about_those = said.foods and {each.what for each in said.foods} == {each.what for each in last.foods}
     if not (is_about_those and _taking_back(turn) and (way := shared_way(last_wishes(turn)))):
         return False
-    kinds = {each.kind for each in read_wishes(tidied(said.text, turn.recipe)[0], turn.recipe)}
+    kinds = {each.kind for each in wishes_in(said.text, turn.recipe)}
     return way.kind == "without" and kinds == {"keep"} and bool(WORDS["dont|didnt"].search(said.text))
 
 
 def _meant_and_denied(said: Shape) -> tuple[list[Named], list[Named]]:
-    if not WORDS["{other_food}"].fullmatch(said.blank.rstrip(".! ")):
+    if not said.is_just("other_food"):
         return [], []
     spans = [found.span() for found in WORDS["{denied}"].finditer(said.blank)]
     denied = [each for each in said.foods if any(start <= each.start < end for start, end in spans)]
@@ -66,13 +64,15 @@ def _just_told(turn: Turn) -> list[Told]:
 def _other_restriction(turn: Turn, said: Shape) -> SpeltOut | None:
     """The first food stays noted unless it is denied in so many words."""
     meant, denied = _meant_and_denied(said)
+    if not meant:
+        return None
     earlier = _just_told(turn)
     wrong = [each for each in earlier if each.restriction.what in {food.what for food in denied}]
     # "No, tofu" may choose what takes the place of the prawns.
     is_sure = (
         wrong or WORDS["{misspoke}"].search(said.text) or all(_is_at_issue(turn, each) for each in meant)
     )
-    if not (meant and is_sure):
+    if not is_sure:
         return None
     names = dict.fromkeys(each.restriction.what for each in earlier if each not in wrong)
     turn.notices += [
@@ -91,7 +91,7 @@ def _is_at_issue(turn: Turn, food: Named) -> bool:
 
 def _other_person(turn: Turn, said: Shape) -> SpeltOut | None:
     """ "Not me, my sister"."""
-    if said.foods or not (found := WORDS["{other_person}"].fullmatch(said.text.rstrip(".! "))):
+    if said.foods or not (found := said.is_just("other_person")):
         return None
     wrong = _owner_named(turn, found["wrong"] or found["wrong2"])
     right = _owner_named(turn, found["right"] or found["right2"])
@@ -125,13 +125,13 @@ def _with_amount(last: Shape, new: str) -> str:
 
 
 def _other_amount(last: Shape, said: Shape) -> str:
-    found = WORDS["{other_amount}"].fullmatch(said.blank.rstrip(".! "))
+    found = said.is_just("other_amount")
     return _with_amount(last, next(filter(None, found.groupdict().values()))) if found else ""
 
 
 def _once_more(last: Shape, said: Shape) -> str:
     """ "Another 10", after "cut the butter by 20 g"."""
-    found = WORDS["{once_more}"].fullmatch(said.blank.rstrip(".! "))
+    found = said.is_just("once_more")
     return _with_amount(last, found["amount"]) if found and WORDS["{shifts}"].search(last.blank) else ""
 
 

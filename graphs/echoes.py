@@ -15,6 +15,7 @@ from tools.customize.wishes import Wish
 from tools.household.statements import Told
 from tools.household.wording import plain
 from tools.measure.wishes import Patterns
+from tools.recipe.recipe import Recipe
 from tools.recipe.restrictions import Named, Restriction, avoidables_in
 from tools.recipe.units import UNIT
 from tools.recipe.words import blanked
@@ -37,6 +38,9 @@ class Shape(NamedTuple):
     foods: list[Named]
     blank: str
     """The text with each food as a run of "_"."""
+
+    def is_just(self, pattern: str) -> re.Match[str] | None:
+        return WORDS[f"{{{pattern}}}"].fullmatch(self.blank.rstrip(".! "))
 
     def names(self, foods: Iterable[Named] | None = None) -> str:
         return " and ".join(
@@ -62,13 +66,17 @@ def last_wishes(turn: Turn) -> list[Wish]:
     if not (turn.version and turn.before.wished):
         return []
     parent = turn.version.parent if turn.before.just_did == "change" else None
-    recipe = turn.dialogues.version(parent).recipe if parent else turn.recipe
-    return read_wishes(tidied(turn.before.wished, recipe)[0], recipe)
+    return wishes_in(turn.before.wished, turn.dialogues.version(parent).recipe if parent else turn.recipe)
+
+
+def wishes_in(words: str, recipe: Recipe) -> list[Wish]:
+    return read_wishes(tidied(words, recipe)[0], recipe)
 
 
 def echoed(turn: Turn, said: Shape) -> SpeltOut | None:
     before = turn.before
-    if not (found := WORDS["{echo}"].match(said.blank)):
+    follows_on = before.just_told or before.told_lately or before.wished
+    if not follows_on or not (found := WORDS["{echo}"].match(said.blank)):
         return None
     foods = [each for each in said.foods if each.end <= found.end()]
     named, rest = said.names(foods), re.sub(r"^ (?=\w)", ", ", said.text[found.end() :])

@@ -12,7 +12,7 @@ _PLACES = {"first": 0, "former": 0, "second": 1, "latter": -1, "last": -1}
 
 
 def pointed_back(turn: Turn, said: Shape) -> SpeltOut | None:
-    if WORDS["{only_foods}"].fullmatch(said.blank.rstrip(".! ")):
+    if said.is_just("only_foods"):
         return _answers_to_what(turn, said)
     if not (pointer := WORDS["{pointer}"].search(said.blank)) or _of_people(turn, said.text):
         return None

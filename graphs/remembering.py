@@ -13,7 +13,7 @@ from tools.base.text import joined
 from tools.cook.orders import is_plain
 from tools.customize.customize import fit
 from tools.household import statements
-from tools.household.mentions import food_mentions
+from tools.household.mentions import Mention, food_mentions
 from tools.household.profile import Profile, described
 from tools.household.statements import Told, restrictions_told
 from tools.measure.scale import scale_to
@@ -26,11 +26,13 @@ _MOST_JUDGED = 12
 _FEW_WORDS = 10
 
 
-def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told], list[Told]]:
+def _suspected(
+    turn: Turn, words: str, unread: Sequence[Mention], told: Sequence[Told]
+) -> tuple[list[Told], list[Told]]:
     """The allergies that no pattern read, but that the wording makes likely, and those that it leaves possible."""
     known = {each.restriction.what for each in told if each.restriction.person}
     known |= {each.what for each in turn.people if each.reason == "allergy"}
-    unread = [each for each in food_mentions(words, turn.last_told) if each.is_open and each.concerns_someone]
+    unread = [each for each in unread if each.concerns_someone]
     if mentions("a_mishap", words):
         unread = [each for each in unread if each.speaks_of_harm]
     elif mentions("asks_for_guidance", words) or is_plain(words, cooking=True, has_recipe=True, timers=()):
@@ -52,15 +54,14 @@ def _suspected(turn: Turn, words: str, told: Sequence[Told]) -> tuple[list[Told]
     return list(dict.fromkeys(likely)), possible
 
 
-def _afterthoughts(turn: Turn, words: str) -> list[Told]:
+def _afterthoughts(turn: Turn, words: str, unread: Sequence[Mention]) -> list[Told]:
     """Right after an allergy, another allergen in a few words that ask for nothing is worth a question."""
     last = turn.dialogue.last_told
     if not (turn.before.just_told and last and last.reason == "allergy") or len(words.split()) > _FEW_WORDS:
         return []
     if any(mentions(sign, words) for sign in ("an_order", "a_question", "asks_for_a_dish", "suggests")):
         return []
-    unread = [each for each in food_mentions(words) if each.is_open and not each.is_liked]
-    named = {told.restriction.what for each in unread for told in each.as_allergy}
+    named = {told.restriction.what for each in unread if not each.is_liked for told in each.as_allergy}
     known = {each.what for each in turn.people}
     return [
         Told(replace(last, what=what), False)
@@ -97,9 +98,10 @@ def listen(turn: Turn, words: str, requests: Sequence[Request], implied: Sequenc
     household, dialogue = turn.kitchen.household, turn.dialogue
     heard = [] if implied and requests == (TAKE_NOTE,) else _heard(turn, words, requests)
     told = [*implied, *(each for each in heard if each.restriction.what not in _names(implied))]
-    likely, possible = _suspected(turn, words, told)
+    unread = [each for each in food_mentions(words, turn.last_told) if each.is_open]
+    likely, possible = _suspected(turn, words, unread, told)
     told += likely
-    possible = possible or ([] if told else _afterthoughts(turn, words))
+    possible = possible or ([] if told else _afterthoughts(turn, words, unread))
     turn.told = [each for each in told if not each.withdrawn]
     dialogue.just_told = any(each.restriction.person for each in turn.told)
     if foods := _names(possible):

@@ -16,6 +16,7 @@ from tools.recipe.numbers import NUMBER, parse_number
 from tools.recipe.recipe import Recipe
 from tools.recipe.words import stems
 
+UNDO_LAST = Request(Intent.UNDO, "undo")
 _COUNT = re.compile(
     rf"\b(?!an?\b)({NUMBER}) (?:changes|edits|steps|times|versions|things)"
     rf"|(?:last|undo|redo|back) ({NUMBER})(?:\W*$| )|\b(twice|both)\b",
@@ -48,7 +49,7 @@ def as_undo(turn: Turn, routing: Routing, words: str) -> tuple[Request, ...]:
         )
         return (whole,) if is_whole else tuple(rest)
     if did == "change" and is_just("regrets", words):
-        return (Request(Intent.UNDO, "undo"),)
+        return (UNDO_LAST,)
     if mentions("undoes", words):
         # "Put those back, skip the glaze instead" goes on to ask for something else.
         first, _, then = words.rpartition(", ")

@@ -13,9 +13,9 @@ COOKIES = recipe_of(
 )
 
 
-def after(sous, *messages):
+def after(sous, *messages, recipe=COOKIES):
     chat = sous.conversation()
-    chat.open(COOKIES)
+    chat.open(recipe)
     reply = [chat.send(each) for each in messages][-1]
     return " | ".join(map(str, chat.recipe.ingredients)), reply.text
 

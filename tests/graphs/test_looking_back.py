@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.customize.test_everyday_requests import recipe_of
+from tests.graphs import test_echoes
 
 STIR_FRY = recipe_of(
     "Shrimp Stir-Fry",
@@ -17,10 +18,7 @@ STIR_FRY = recipe_of(
 
 
 def after(sous, messages):
-    chat = sous.conversation()
-    chat.open(STIR_FRY)
-    reply = [chat.send(each) for each in messages.split(" | ")][-1]
-    return " | ".join(map(str, chat.recipe.ingredients)), reply.text
+    return test_echoes.after(sous, *messages.split(" | "), recipe=STIR_FRY)
 
 
 def remembered(sous):

@@ -89,16 +89,15 @@ def stated_yield(wish: str) -> tuple[str, Fraction | None, str]:
 
 def _is_about_a_food(wish: str, start: int, end: int) -> bool:
     """ "Double the garlic" is not the whole recipe, but "I only have half the chicken" is."""
-    within = (each for each in find_foods(wish) if start < each.start and each.end < end)
-    if any(each.food.group != "prepared" and not WORDS["{whole}"].match(wish, each.start) for each in within):
+    foods = [each for each in find_foods(wish) if each.food.group != "prepared"]
+    within = (each for each in foods if start < each.start and each.end < end)
+    if any(not WORDS["{whole}"].match(wish, each.start) for each in within):
         return True  # "Increase the rice by 2 tbsp".
     lead = re.match(r" (?:(?:of|the|as|much|many|up|on|amount|quantity|an?) )*", wish[end:])
     is_stock = WORDS["(?:have|got) $"].search(wish[:start]) and lead and re.search("the|as", lead[0])
     if not lead or is_stock or WORDS["{whole}"].match(wish, end + lead.end()):
         return False
-    return any(
-        found.start == end + lead.end() and found.food.group != "prepared" for found in find_foods(wish)
-    )
+    return any(each.start == end + lead.end() for each in foods)
 
 
 def read_factor(wish: str) -> Fraction | None:
